@@ -1,0 +1,1 @@
+"""Graph learning for introductions: arrays in, arrays out."""

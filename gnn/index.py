@@ -1,0 +1,136 @@
+"""Radius search with FAISS, among the people who are eligible."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import faiss
+import numpy as np
+
+from gnn.rows import Rows
+
+Eligible = Callable[[np.ndarray], np.ndarray]  # int32 rows -> whether each may be returned
+
+EXACT_BELOW = 3000  # eligible people; with more, at least this many of the nearest cells are compared
+CELL_SIZE = 400
+NOBODY = np.empty(0, np.int32)
+
+
+class Neighbours(NamedTuple):
+    rows: np.ndarray
+    distances: np.ndarray
+
+
+def distances(query: np.ndarray, vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Euclidean distances from `query` to `vectors[rows]`, to the last bit as a search reports them."""
+    ids, squared = rows.astype(np.int64), np.empty(len(rows), np.float32)
+    faiss.fvec_L2sqr_by_idx(*map(faiss.swig_ptr, (squared, query, vectors, ids)), len(query), 1, len(ids))
+    return np.sqrt(squared)
+
+
+@dataclass
+class Index:
+    """People grouped into cells of nearby vectors.
+
+    Eligibility is asked for cell by cell, nearest first, until enough eligible people are in reach. A
+    search therefore costs the same in a large community as in a small one, and a narrow filter makes it
+    go further rather than return less.
+    """
+
+    search_index: faiss.IndexIVFFlat
+    centres: np.ndarray
+    cells: Rows
+    moved: np.ndarray = field(default_factory=NOBODY.copy)  # rows added or changed since the build
+
+    @classmethod
+    def build(cls, vectors: np.ndarray) -> Self:
+        size, width = vectors.shape
+        count = size // CELL_SIZE if size > EXACT_BELOW else 1
+        centres = np.zeros((1, width), np.float32)
+        if count > 1:
+            means = faiss.Kmeans(width, count, niter=8, spherical=True, max_points_per_centroid=64)
+            means.train(vectors)
+            centres = means.centroids
+        quantizer = faiss.IndexFlatL2(width)
+        quantizer.add(centres)
+        search_index = faiss.IndexIVFFlat(quantizer, width, count)
+        cell_of = quantizer.assign(vectors, 1).ravel()
+        search_index.add_core(size, faiss.swig_ptr(vectors), None, faiss.swig_ptr(cell_of))
+        return cls(search_index, centres, Rows.group(cell_of, np.arange(size, dtype=np.int32), count))
+
+    def save(self, folder: Path) -> None:
+        faiss.write_index(self.search_index, str(folder / "index.faiss"))
+        np.savez(folder / "cells.npz", centres=self.centres, **self.cells._asdict())
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        """The vectors are mapped, so processes share one copy."""
+        search_index = faiss.read_index(str(folder / "index.faiss"), faiss.IO_FLAG_MMAP_IFC)
+        with np.load(folder / "cells.npz") as saved:
+            return cls(search_index, saved["centres"], Rows(*(saved[name] for name in Rows._fields)))
+
+    def mark_moved(self, rows: np.ndarray) -> None:
+        """From now on, take these people's vectors from the array that `search` is given."""
+        self.moved = np.union1d(self.moved, rows).astype(np.int32)
+
+    def search(
+        self,
+        query: np.ndarray,
+        vectors: np.ndarray,
+        eligible: Eligible,
+        count: int,
+        radius: float | None = None,
+        hints: np.ndarray = NOBODY,
+    ) -> Neighbours:
+        """The `count` nearest eligible people at most `radius` away, nearest first, ties by row.
+
+        `hints` are people to compare wherever their cell lies, such as friends of friends.
+        """
+        reach = 2.0 if radius is None else radius
+        cells, bitmap = self._open_cells(query, eligible, max(EXACT_BELOW, 4 * count), len(vectors))
+        found = self._radius_search(query, cells, bitmap, reach, count)
+        others = np.concatenate([self.moved, hints.astype(np.int32)])
+        rows = np.unique(np.concatenate([found, others[eligible(others)]]))
+        apart = distances(query, vectors, rows)
+        nearest = np.argsort(apart, kind="stable")[:count]
+        if radius is not None:
+            nearest = nearest[apart[nearest].astype(np.float64) <= radius]
+        return Neighbours(rows[nearest], apart[nearest])
+
+    def _open_cells(
+        self, query: np.ndarray, eligible: Eligible, wanted: int, size: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The nearest cells that together hold `wanted` eligible people, and the bitmap of those."""
+        order = np.argsort(-(self.centres @ query))
+        allowed = np.zeros(size, np.bool_)
+        opened = seen = 0
+        while opened < len(order) and seen < wanted:
+            # Guess from the share that has been eligible so far how many more cells it takes.
+            step = math.ceil((wanted - seen) * (opened / (seen + 1) if opened else 1 / CELL_SIZE))
+            rows = np.concatenate([self.cells.row(cell) for cell in order[opened : opened + step]])
+            rows = rows[eligible(rows)]
+            allowed[rows] = True
+            opened, seen = opened + step, seen + len(rows)
+        allowed[self.moved] = False
+        return order[:opened], np.packbits(allowed, bitorder="little")
+
+    def _radius_search(
+        self, query: np.ndarray, cells: np.ndarray, bitmap: np.ndarray, reach: float, count: int
+    ) -> np.ndarray:
+        selector = faiss.IDSelectorBitmap(len(bitmap), faiss.swig_ptr(bitmap))
+        parameters = faiss.SearchParametersIVF(sel=selector, nprobe=len(cells))
+        result, unused = faiss.RangeSearchResult(1), np.zeros(len(cells), np.float32)
+        # FAISS takes a squared, strict radius; the margin lets `search` decide the edge itself.
+        self.search_index.range_search_preassigned_c(
+            1, faiss.swig_ptr(query), reach**2 + 1e-4, faiss.swig_ptr(cells), faiss.swig_ptr(unused),
+            result, False, parameters,
+        )  # fmt: skip
+        total = int(faiss.rev_swig_ptr(result.lims, 2)[1])
+        if not total:
+            return NOBODY
+        rows, squared = faiss.rev_swig_ptr(result.labels, total), faiss.rev_swig_ptr(result.distances, total)
+        if total > count:
+            rows = rows[squared <= np.partition(squared, count - 1)[count - 1] + 1e-5]
+        return rows.astype(np.int32)

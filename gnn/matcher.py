@@ -1,0 +1,115 @@
+"""One person's matches: shortlist, score, order. Training, evaluation, export and requests all come here."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gnn.features import COLUMN, FEATURES, Surroundings, scaled
+from gnn.graph import Graph, Reactions
+from gnn.hashing import uniform
+from gnn.index import NOBODY, Eligible, Index, distances
+from gnn.ranker import Ranker
+from gnn.shortlist import USUAL_COUNT, nearest, shortlist
+from gnn.stand_ins import profile_vectors, stand_in_vector
+from gnn.stats import describe
+
+__all__ = ["Explanation", "Matcher", "Ranking", "describe", "profile_vectors", "stand_in_vector"]
+
+_PROFILE = [
+    COLUMN[name]
+    for name in (
+        "profile similarity",
+        "same occupation",
+        "same school",
+        "same city",
+        "age gap",
+        "age unknown",
+    )
+]
+_PROFILE_WEIGHTS = np.array([FEATURES[column].prior for column in _PROFILE])
+
+
+class Ranking(NamedTuple):
+    rows: np.ndarray
+    scores: np.ndarray  # float64 between 0 and 1, descending
+    distances: np.ndarray
+    radius: float  # the one that was given, or else the greatest distance in the list
+
+
+class Explanation(NamedTuple):
+    score: float
+    rank: int | None  # from 1; None for somebody who is not among the asker's first hundred
+    distance: float
+    features: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Matcher:
+    graph: Graph
+    vectors: np.ndarray
+    stats: np.ndarray
+    index: Index
+    ranker: Ranker
+
+    def rank(
+        self,
+        person: int,
+        eligible: Eligible,
+        count: int,
+        *,
+        order: str = "best",
+        radius: float | None = None,
+        reactions: Reactions | None = None,
+        include: np.ndarray = NOBODY,
+    ) -> Ranking:
+        """The `count` best, or nearest, eligible people. The eligible among `include` are always compared."""
+        around = self.surroundings(person)
+        if order == "distance":
+            rows, apart = nearest(around, self.index, eligible, max(count, USUAL_COUNT), radius)
+            rows, apart = rows[:count], apart[:count]
+            scores = (1 - apart.astype(np.float64) / 2).clip(1e-9, 1 - 1e-9)
+        else:
+            rows = shortlist(around, self.index, eligible, count, radius, include.astype(np.int32))
+            scores = self._scores(person, rows, around.features(rows), reactions)
+            first = np.argsort(-scores, kind="stable")[:count]
+            rows, scores = rows[first], scores[first]
+            apart = distances(self.vectors[person], self.vectors, rows)
+        return Ranking(rows, scores, apart, float(apart.max(initial=0)) if radius is None else radius)
+
+    def explain(
+        self, person: int, other: int, eligible: Eligible, reactions: Reactions | None = None
+    ) -> Explanation:
+        """How one pair is scored, whether or not `other` is eligible."""
+        around, pair = self.surroundings(person), np.array([other], np.int32)
+        listed = self.rank(person, eligible, USUAL_COUNT, reactions=reactions)
+        place = np.flatnonzero(listed.rows == other)
+        if len(place):
+            score = listed.scores[place[0]]
+        else:
+            rows = np.union1d(shortlist(around, self.index, eligible, USUAL_COUNT, None, NOBODY), pair)
+            score = self._scores(person, rows, around.features(rows), reactions)[rows == other][0]
+        values = around.features(pair)[0].tolist()
+        return Explanation(
+            score=float(score),
+            rank=int(place[0]) + 1 if len(place) else None,
+            distance=float(distances(self.vectors[person], self.vectors, pair)[0]),
+            features={f.name: value for f, value in zip(FEATURES, values, strict=True) if f.shown},
+        )
+
+    def surroundings(self, person: int) -> Surroundings:
+        return Surroundings(self.graph, self.vectors, self.stats, person)
+
+    def _scores(
+        self, person: int, rows: np.ndarray, features: np.ndarray, reactions: Reactions | None
+    ) -> np.ndarray:
+        luck = uniform(self.graph.seeds[rows] + self.graph.seeds[person])
+        odds = self.ranker.log_odds(features).clip(-25, 15)
+        # The ranker cannot judge somebody without friends, who takes the place that their profile earns.
+        friendless = self.graph.friends.lengths(rows) == 0
+        if friendless.any():
+            by_profile = np.argsort(scaled(features)[:, _PROFILE] @ _PROFILE_WEIGHTS + 1e-6 * luck)
+            earned = np.empty_like(odds)
+            earned[by_profile] = np.sort(odds) + 1e-5
+            odds[friendless] = earned[friendless]
+        return 1 / (1 + np.exp(-odds - 1e-6 * luck))

@@ -1,0 +1,50 @@
+"""The learned part of a match's score: a linear model with a small network beside it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from gnn.features import FEATURES, scaled
+
+FILE = "ranker.npz"
+PRIOR_BIAS = -9.0
+
+
+def forward(inputs: Any, weights: dict[str, Any]) -> Any:
+    """Log-odds for scaled features, whether they are NumPy arrays or torch tensors."""
+    hidden = (inputs @ weights["first"] + weights["first_bias"]).clip(min=0)
+    hidden = (hidden @ weights["second"] + weights["second_bias"]).clip(min=0)
+    return inputs @ weights["linear"] + hidden @ weights["last"] + weights["bias"]
+
+
+@dataclass(frozen=True)
+class Ranker:
+    weights: dict[str, np.ndarray]
+
+    @classmethod
+    def prior(cls) -> Self:
+        """Hand-set weights, for a community that has too few friendships to learn from."""
+        none = np.zeros(0, np.float32)
+        return cls({
+            "linear": np.array([feature.prior for feature in FEATURES], np.float32),
+            "bias": np.array(PRIOR_BIAS, np.float32),
+            "first": none.reshape(len(FEATURES), 0),
+            "first_bias": none,
+            "second": none.reshape(0, 0),
+            "second_bias": none,
+            "last": none,
+        })  # fmt: skip
+
+    def log_odds(self, features: np.ndarray) -> np.ndarray:
+        """That each pair's other person is the asker's next friend."""
+        return forward(scaled(features), self.weights).astype(np.float64)
+
+    def save(self, folder: Path) -> None:
+        np.savez(folder / FILE, allow_pickle=False, **self.weights)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        with np.load(folder / FILE) as saved:
+            return cls(dict(saved))

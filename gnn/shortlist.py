@@ -1,0 +1,50 @@
+"""The few hundred eligible people whom the ranker compares."""
+
+import numpy as np
+
+from gnn import walks
+from gnn.features import Surroundings
+from gnn.index import Eligible, Index, Neighbours, distances
+
+USUAL_COUNT = 100  # every count up to this gets the same shortlist
+SOURCES = {
+    walks.RESOURCE: 70,
+    walks.MUTUAL: 30,
+    walks.THREE_STEPS: 40,
+    walks.PROFILE: 30,
+    walks.VIA_LOOKALIKES: 40,
+    walks.DEGREE: 20,
+    walks.ACTIVE: 30,
+    walks.BUSY: 30,
+}
+HINTS = 200  # friends of friends, whom the index compares wherever they lie
+
+
+def nearest(
+    around: Surroundings, index: Index, eligible: Eligible, count: int, radius: float | None
+) -> Neighbours:
+    lines = np.flatnonzero(around.table[:, walks.MUTUAL]).astype(np.int32)
+    lines = lines[eligible(around.rows[lines])]
+    hints = around.rows[walks.best(around.table, walks.SPREAD, lines, max(HINTS, count))]
+    return index.search(around.vectors[around.person], around.vectors, eligible, count, radius, hints)
+
+
+def shortlist(
+    around: Surroundings, index: Index, eligible: Eligible, count: int, radius: float | None, more: np.ndarray
+) -> np.ndarray:
+    """Ascending rows: the nearest in the index, the best by each walk, and the eligible among `more`."""
+    query, vectors, count = around.vectors[around.person], around.vectors, max(count, USUAL_COUNT)
+
+    def allowed(rows: np.ndarray) -> np.ndarray:
+        kept = np.flatnonzero(eligible(rows)).astype(np.int32)
+        if radius is not None:
+            kept = kept[distances(query, vectors, rows[kept]).astype(np.float64) <= radius]
+        return kept
+
+    lines = allowed(around.rows[2:]) + 2
+    chosen = [
+        around.rows[walks.best(around.table, column, lines, share * count // USUAL_COUNT)]
+        for column, share in SOURCES.items()
+    ]
+    near = index.search(query, vectors, eligible, count, radius).rows
+    return np.unique(np.concatenate([near, more[allowed(more)], *chosen]))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gnn.features import COLUMN, FEATURES, Surroundings, scaled
 from gnn.graph import Graph, Reactions
 from gnn.hashing import uniform
 from gnn.index import NOBODY, Eligible, Index, distances
+from gnn.pairs import COLUMN, FEATURES, Surroundings, scaled
 from gnn.ranker import Ranker
 from gnn.shortlist import USUAL_COUNT, nearest, shortlist
 from gnn.stand_ins import profile_vectors, stand_in_vector

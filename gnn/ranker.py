@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from gnn.features import FEATURES, scaled
+from gnn.pairs import FEATURES, scaled
 
 FILE = "ranker.npz"
 PRIOR_BIAS = -9.0

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gnn import walks
-from gnn.features import Surroundings
 from gnn.index import Eligible, Index, Neighbours, distances
+from gnn.pairs import Surroundings
 
 USUAL_COUNT = 100  # every count up to this gets the same shortlist
 SOURCES = {

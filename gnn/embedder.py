@@ -1,0 +1,149 @@
+"""Learns from a community's friendships where to put each person, and puts them there."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from gnn.edges import Edges
+from gnn.features import Features, directions
+from gnn.graph import Graph, Reactions
+from gnn.lessons import Lessons
+from gnn.loss import link_loss
+from gnn.person_encoder import MARK_WIDTH, PersonEncoder, Views
+from gnn.sampling import Subgraph, neighbourhood, region, whole
+from gnn.settings import EncoderSettings
+from gnn.signals import Clock, closeness, edge_signals, person_signals
+from gnn.train import OnStep, pick_device, seeded, train
+
+CHUNK = 4096  # people whose working arrays are held at once
+LAYER_RATE = 0.003  # slow, as the layers have weights enough to memorise
+SHARE_RATE = 0.03
+
+
+@dataclass
+class Embedder:
+    """Holds nothing for any one person, so it also embeds people and traits that it has never seen."""
+
+    settings: EncoderSettings
+    features: Features
+    clock: Clock | None
+    network: PersonEncoder
+
+    @classmethod
+    def fit(
+        cls,
+        graph: Graph,
+        settings: EncoderSettings,
+        *,
+        likes: Reactions | None = None,
+        on_step: OnStep | None = None,
+    ) -> Self:
+        """`likes` are further pairs to pull together. With no pairs at all, no step is taken."""
+        rng = np.random.default_rng(settings.seed)
+        part = region(graph, rng)
+        features = Features.fit(graph, settings.width, rng)
+        embedder = cls(settings, features, Clock.of(part.day), _new_network(settings))
+        if lessons := Lessons(part, likes, embedder.clock is not None, rng):
+            embedder._learn(graph, lessons, on_step)
+        return embedder
+
+    @property
+    def width(self) -> int:
+        return self.network.width
+
+    @torch.no_grad()
+    def embed(self, graph: Graph, rows: np.ndarray | None = None) -> np.ndarray:
+        """float32 unit vectors for everybody, or for `rows` from their neighbourhood alone."""
+        vectors = np.empty((graph.size if rows is None else len(rows), self.width), np.float32)
+        if not len(vectors):
+            return vectors
+        part = whole(graph) if rows is None else neighbourhood(graph, rows, self.network.hops)
+        places = part.people if rows is None else np.searchsorted(part.people, rows)
+        profiles = torch.cat(
+            [
+                self.network.profiles(self._tensor(self.features.blocks(graph, part.people[chunk])))
+                for chunk in _chunks(len(part.people))
+            ]
+        )
+        views = self._spread(graph, part, profiles, self.clock)
+        for chunk in _chunks(len(places)):
+            vectors[chunk] = self.network(views, self._tensor(places[chunk])).cpu().numpy()
+        return vectors
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "encoder.json").write_text(
+            json.dumps({"settings": asdict(self.settings), "clock": self.clock})
+        )
+        save_file(self.network.state_dict(), folder / "encoder.safetensors")
+        self.features.save(folder / "features.npz")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        saved = json.loads((folder / "encoder.json").read_text())
+        settings = EncoderSettings(**saved["settings"])
+        network = _new_network(settings)
+        network.load_state_dict(load_file(folder / "encoder.safetensors"))
+        clock = Clock(*saved["clock"]) if saved["clock"] else None
+        return cls(settings, Features.load(folder / "features.npz"), clock, network)
+
+    def _learn(self, graph: Graph, lessons: Lessons, on_step: OnStep | None) -> None:
+        network = self.network
+        blocks = self._tensor(self.features.blocks(graph, lessons.part.people))
+
+        def next_loss() -> Tensor:
+            visible, questions = lessons.draw()
+            views = self._spread(
+                graph, visible, network.profiles(blocks), self.clock and self.clock.at(visible.day)
+            )
+            losses = []
+            for *groups, excluded in questions:
+                rows, places = self._tensor(np.concatenate(groups)).unique(return_inverse=True)
+                vectors = network(views, rows).index_select(0, places)
+                queries, partners, strangers = vectors.split([len(group) for group in groups])
+                losses.append(
+                    link_loss(queries, partners, strangers, self._tensor(excluded), network.sharpness.exp())
+                )
+            return torch.stack(losses).mean()
+
+        optimiser = torch.optim.Adam(
+            [
+                {"params": network.encoder.parameters(), "lr": LAYER_RATE},
+                {"params": network.shares.parameters(), "lr": SHARE_RATE},
+                {"params": [network.importance, network.sharpness], "lr": 0.06},
+            ],
+            betas=(0.8, 0.95),
+        )
+        train(network, optimiser, next_loss, self.settings.steps, on_step)
+
+    def _spread(self, graph: Graph, part: Subgraph, profiles: Tensor, clock: Clock | None) -> Views:
+        signals = person_signals(part, graph.traits.lengths(part.people), clock, self.network.hops)
+        weight = closeness(part)
+        arrays = (
+            part.senders,
+            part.receivers,
+            weight,
+            edge_signals(part, weight, clock),
+            part.degree.astype(np.float32),
+        )
+        edges = Edges(*map(self._tensor, arrays))
+        marks = directions(graph.seeds[part.people], MARK_WIDTH)
+        return self.network.spread(profiles, self._tensor(marks), self._tensor(signals), edges)
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.as_tensor(np.ascontiguousarray(array), device=self.network.sharpness.device)
+
+
+def _new_network(settings: EncoderSettings) -> PersonEncoder:
+    with seeded(settings.seed):
+        return PersonEncoder(settings).to(pick_device(settings)).eval()
+
+
+def _chunks(size: int) -> list[slice]:
+    return [slice(start, start + CHUNK) for start in range(0, size, CHUNK)]

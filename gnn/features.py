@@ -1,0 +1,107 @@
+"""Profiles as vectors: one unit vector for each kind of trait, and one for age."""
+
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+import scipy.sparse as sp
+
+from gnn.graph import Graph, Kind
+
+AGE = len(Kind)
+BLOCKS = AGE + 1
+AGE_SPREAD = 0.15  # ages that differ by this share are still 60% alike
+SAMPLE = 50_000  # people; more would hardly change which interests go together
+
+
+def directions(keys: np.ndarray, width: int) -> np.ndarray:
+    """A fixed random unit vector for each uint64 key: its signs are the bits of SplitMix64."""
+    state = keys[:, None] + np.arange(1, width // 64 + 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    state = (state ^ state >> 30) * np.uint64(0xBF58476D1CE4E5B9)
+    state = (state ^ state >> 27) * np.uint64(0x94D049BB133111EB)
+    bits = np.unpackbits((state ^ state >> 31).astype("<u8").view(np.uint8), axis=1, count=width)
+    return np.where(bits, np.float32(width**-0.5), np.float32(-(width**-0.5)))
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Scaled to length one along the last axis; zero stays zero."""
+    return vectors / np.sqrt(np.einsum("...i,...i->...", vectors, vectors) + 1e-20)[..., None]
+
+
+class Features(NamedTuple):
+    """A vector for each interest that was shared when the model was trained; similar interests lie close.
+
+    Any other trait that two people share has a random direction derived from its key.
+    """
+
+    keys: np.ndarray  # uint64 [known], ascending
+    vectors: np.ndarray  # float32 [known, width], of length one on average
+
+    @classmethod
+    def fit(cls, graph: Graph, width: int, rng: np.random.Generator) -> Self:
+        """Truncated SVD of the IDF-weighted table of people and interests."""
+        people = np.sort(rng.permutation(graph.size)[:SAMPLE])
+        owners, traits = graph.traits.gather(people)
+        holders = np.bincount(traits, minlength=len(graph.trait_keys))
+        known = np.flatnonzero((holders >= 2) & (graph.trait_kinds == Kind.INTEREST))
+        known = known[np.argsort(graph.trait_keys[known])]
+        vectors = np.zeros((len(known), width), np.float32)
+        if len(known):
+            rarity = np.log((len(people) + 1) / holders[known])
+            held = sp.csr_array((np.ones(len(owners)), (owners, traits)), (len(people), len(holders)))[
+                :, known
+            ]
+            lengths = np.sqrt(held @ rarity**2 + 1e-20)
+            table = sp.csr_array(sp.diags_array(1 / lengths) @ held @ sp.diags_array(rarity))
+            axes = _main_axes(table, width, rng) * rarity[:, None]
+            typical = np.average(np.linalg.norm(axes, axis=1), weights=holders[known])
+            vectors[:, : axes.shape[1]] = axes / typical
+        return cls(graph.trait_keys[known], vectors)
+
+    def blocks(self, graph: Graph, people: np.ndarray) -> np.ndarray:
+        """float32 [people, BLOCKS, width]: for each kind of trait and for age, a unit vector or zero."""
+        width = self.vectors.shape[1]
+        owners, traits = graph.traits.gather(people)
+        present, columns = np.unique(traits, return_inverse=True)
+        held = sp.csr_array(
+            (np.ones(len(traits), np.float32), (owners * BLOCKS + graph.trait_kinds[traits], columns)),
+            (len(people) * BLOCKS, len(present)),
+        )
+        blocks = (held @ self._trait_vectors(graph, present)).reshape(len(people), BLOCKS, width)
+        aged = np.flatnonzero(graph.ages[people] > 0)
+        blocks[aged, AGE] = _age_vectors(graph.ages[people[aged]], width)
+        return unit(blocks)
+
+    def _trait_vectors(self, graph: Graph, traits: np.ndarray) -> np.ndarray:
+        keys = graph.trait_keys[traits]
+        vectors = directions(keys, self.vectors.shape[1])
+        vectors[graph.holders.lengths(traits) < 2] = 0  # shared with nobody, it would only be noise
+        places = np.searchsorted(self.keys, keys)
+        known = places < np.searchsorted(self.keys, keys, side="right")
+        vectors[known] = self.vectors[places[known]]
+        return vectors
+
+    def save(self, path: Path) -> None:
+        np.savez(path, keys=self.keys, vectors=self.vectors)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as saved:
+            return cls(saved["keys"], saved["vectors"])
+
+
+def _main_axes(table: sp.csr_array, count: int, rng: np.random.Generator) -> np.ndarray:
+    """The leading right singular vectors, [columns, at most count]."""
+    if min(table.shape) <= count:
+        _, strengths, axes = np.linalg.svd(table.toarray(), full_matrices=False)
+    else:
+        _, strengths, axes = sp.linalg.svds(table, count, tol=1e-2, rng=rng)
+    order = np.argsort(-strengths)
+    return axes[order[strengths[order] > 1e-6]].T
+
+
+def _age_vectors(ages: np.ndarray, width: int) -> np.ndarray:
+    """Bumps along the logarithm of age, so that the dot product falls as two ages part."""
+    centres = np.log(10) + np.arange(24) * 0.1
+    bumps = np.exp(-(((np.log(ages)[:, None] - centres) / AGE_SPREAD) ** 2))
+    return bumps @ directions(np.arange(len(centres), dtype=np.uint64), width)

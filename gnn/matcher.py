@@ -1,7 +1,7 @@
 """One person's matches: shortlist, score, order. Training, evaluation, export and requests all come here."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -51,6 +51,10 @@ class Matcher:
     stats: np.ndarray
     index: Index
     ranker: Ranker
+
+    @classmethod
+    def build(cls, graph: Graph, vectors: np.ndarray, ranker: Ranker) -> Self:
+        return cls(graph, vectors, describe(graph), Index.build(vectors), ranker)
 
     def rank(
         self,

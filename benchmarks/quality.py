@@ -1,0 +1,122 @@
+"""Match quality on real communities: what the graph network and the ranker each add.
+
+    python -m benchmarks.quality DATA [--graphs NAME ...] [--seeds N ...] [--layer KIND]
+
+DATA has a folder for each community, with people.csv and friendships.csv. docs/quality.md has the method.
+"""
+
+import argparse
+import csv
+from collections import defaultdict
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from gnn.baselines import baselines
+from gnn.evaluation import THIS, first_tens, first_tens_by, judge
+from gnn.examples import gather_examples
+from gnn.graph import Graph, Kind, make_links
+from gnn.holdout import Split
+from gnn.matcher import Matcher, profile_vectors
+from gnn.metrics import TOP
+from gnn.pipeline import train_model
+from gnn.ranker_training import fit_ranker
+from gnn.settings import LAYERS, EncoderSettings
+
+GRAPHS = ("lastfm", "facebook", "twitch-es", "deezer-ro", "college")
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def read_community(folder: Path) -> tuple[Graph, np.ndarray, dict[str, int]]:
+    """The people without friendships, the friendships in the file's order, and each id's row."""
+    people = read_rows(folder / "people.csv")
+    row = {person["id"]: number for number, person in enumerate(people)}
+    path = folder / "friendships.csv"
+    friendships = read_rows(path) if path.exists() else []
+    pairs = np.array([(row[x["person"]], row[x["friend"]]) for x in friendships], int).reshape(-1, 2)
+    days = [
+        datetime.fromisoformat(x["since"]).timestamp() / 86400 if x.get("since") else np.nan
+        for x in friendships
+    ]
+    links = make_links(pairs[:, 0], pairs[:, 1], day=np.array(days))
+    traits = [
+        [(Kind.INTEREST, name.casefold()) for name in person["interests"].split(";") if name]
+        + ([(Kind.GENDER, person["gender"])] if person.get("gender") else [])
+        for person in people
+    ]
+    ages = [float(person.get("age") or "nan") for person in people]
+    return Graph.build(list(row), links[:0], traits, ages), links, row
+
+
+def hide_friendships(graph: Graph, links: np.ndarray, seed: int) -> Split:
+    """A tenth of the friendships and all those of one person in twenty; or, where all are dated, the last
+    tenth but `seed % 3`."""
+    if np.isnan(links["day"]).any():
+        rng = np.random.default_rng(seed)
+        new = rng.random(graph.size) < 0.05
+        hidden = (rng.random(len(links)) < 0.1) | new[links["a"]] | new[links["b"]]
+        return Split.of(graph, links[~hidden], links[hidden])
+    links, tenth = links[np.argsort(links["day"], kind="stable")], len(links) // 10
+    cut = len(links) - (seed % 3 + 1) * tenth
+    return Split.of(graph, links[:cut], links[cut : cut + tenth])
+
+
+def ablation(split: Split, settings: EncoderSettings, most: int, quick: bool) -> dict[str, dict]:
+    graph, rng = split.graph, np.random.default_rng(settings.seed)
+    people = split.askers(most, most, rng)
+    model, _ = train_model(graph, {}, settings)
+    matcher = model.matcher(graph)
+    lists = {name: first_tens_by(method, people) for name, method in baselines(split).items()}
+    lists["graph network alone"] = [
+        matcher.rank(person, split.eligible(person), TOP, order="distance").rows for person in people
+    ]
+    if not quick:
+        links = graph.links()
+        seen = graph.with_links(links[~model.hold_out.holds(graph, links)])
+        vectors = profile_vectors(graph)
+        examples = gather_examples(model.hold_out.folds(seen, rng), lambda _: vectors, rng)
+        plain = Matcher.build(graph, vectors, fit_ranker(examples, settings.seed))
+        lists["ranker alone"] = first_tens(plain, split, people)
+    lists[THIS] = first_tens(matcher, split, people)
+    figures = judge(split, people, lists).figures
+    figures["both"] = figures.pop(THIS)
+    return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--graphs", nargs="*", default=GRAPHS)
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    parser.add_argument("--layer", choices=LAYERS, default=EncoderSettings.layer)
+    parser.add_argument("--people", type=int, default=10**9, help="judge a sample of this many")
+    parser.add_argument("--quick", action="store_true", help="leave out the ranker alone")
+    args = parser.parse_args()
+
+    cells = defaultdict(list)
+    for name in args.graphs:
+        graph, links, _ = read_community(args.data / name)
+        settings = EncoderSettings(layer=args.layer)
+        runs = [
+            ablation(hide_friendships(graph, links, seed), settings, args.people, args.quick)
+            for seed in args.seeds
+        ]
+        for method in runs[0]:
+            members, newcomers = (
+                np.mean([run[method][figure] for run in runs])
+                for figure in ("members_ndcg", "newcomers_ndcg")
+            )
+            cells[method].append(f"{members:.3f} ({newcomers:.3f})")
+    print("| NDCG@10, members (newcomers) |", " | ".join(args.graphs), "|")
+    print("|---" * (len(args.graphs) + 1) + "|")
+    for method, row in cells.items():
+        print(f"| {method} |", " | ".join(row), "|")
+
+
+if __name__ == "__main__":
+    main()

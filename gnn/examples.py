@@ -1,0 +1,78 @@
+"""What the ranker learns from: shortlists in which some people are the asker's hidden friends."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gnn.graph import Graph
+from gnn.holdout import Split
+from gnn.index import NOBODY
+from gnn.matcher import Matcher
+from gnn.pairs import FEATURES, scaled
+from gnn.ranker import Ranker
+from gnn.shortlist import USUAL_COUNT, shortlist
+
+ASKERS, MOST_FOLDS = 6000, 6
+LENGTH = 48  # candidates kept of each shortlist
+MOST_WANTED = 12  # of them hidden friends
+
+
+class Example(NamedTuple):
+    """A sample of one shortlist, padded to LENGTH."""
+
+    inputs: np.ndarray  # [LENGTH, FEATURES], scaled
+    wanted: np.ndarray  # adds up to 1 over the hidden friends
+    stands_for: np.ndarray  # the log of how many of the shortlist each candidate represents
+
+
+def gather_examples(
+    folds: Iterator[Split],
+    embed: Callable[[Graph], np.ndarray],
+    rng: np.random.Generator,
+    on_progress: Callable[[float], None] = lambda done: None,
+) -> list[Example]:
+    """From as many folds as it takes to ask about ASKERS people. Hidden links are not embedded."""
+    examples: list[Example] = []
+    left = ASKERS
+    for number in range(MOST_FOLDS):
+        on_progress(max(number / MOST_FOLDS, 1 - left / ASKERS))
+        fold = next(folds)
+        people = fold.askers(left, left // 4, rng)
+        if len(people):
+            examples += _examples(
+                Matcher.build(fold.graph, embed(fold.graph), Ranker.prior()), fold, people, rng
+            )
+        left -= len(people)
+        if left < ASKERS / 10:
+            break
+    return examples
+
+
+def _examples(
+    matcher: Matcher, split: Split, people: np.ndarray, rng: np.random.Generator
+) -> Iterator[Example]:
+    """One for each of `people` whose shortlist holds a hidden friend."""
+    for person in people:
+        around = matcher.surroundings(person)
+        rows = shortlist(around, matcher.index, split.eligible(person), USUAL_COUNT, None, NOBODY)
+        wanted = np.isin(rows, split.hidden.row(person)["row"])
+        if wanted.any():
+            features = around.features(rows)
+            yield _sample(scaled(features), wanted, matcher.ranker.log_odds(features), rng)
+
+
+def _sample(inputs: np.ndarray, wanted: np.ndarray, guess: np.ndarray, rng: np.random.Generator) -> Example:
+    """The hidden friends, the strangers who look likeliest, and a random few to stand for the others."""
+    friends = rng.permutation(np.flatnonzero(wanted))[:MOST_WANTED]
+    strangers = np.flatnonzero(~wanted)
+    hard, easy = np.split(strangers[np.argsort(-guess[strangers])], [LENGTH // 3])
+    drawn = rng.permutation(easy)[: LENGTH - len(friends) - len(hard)]
+    kept = np.concatenate([friends, hard, drawn])
+    example = Example(*(np.zeros(shape, np.float32) for shape in ((LENGTH, len(FEATURES)), LENGTH, LENGTH)))
+    example.inputs[:] = inputs[np.resize(kept, LENGTH)]
+    example.wanted[: len(friends)] = 1 / len(friends)
+    example.stands_for[: len(friends)] = np.log(wanted.sum() / len(friends))
+    example.stands_for[len(kept) - len(drawn) :] = np.log(max(len(easy), 1) / max(len(drawn), 1))
+    example.stands_for[len(kept) :] = -1e4
+    return example

@@ -1,0 +1,104 @@
+"""A whole retrain: set friendships aside, train the encoder and the ranker, and judge the result."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from gnn.baselines import baselines
+from gnn.embedder import Embedder
+from gnn.evaluation import (
+    ACTIVE,
+    FEWEST_JUDGED,
+    MOST_MEMBERS,
+    MOST_NEWCOMERS,
+    THIS,
+    Evaluation,
+    first_tens,
+    first_tens_by,
+    judge,
+)
+from gnn.examples import gather_examples
+from gnn.graph import Graph, Reactions
+from gnn.holdout import HoldOut, Split
+from gnn.matcher import Matcher
+from gnn.ranker import Ranker
+from gnn.ranker_training import fit_ranker
+from gnn.settings import EncoderSettings
+from gnn.train import OnStep
+
+__all__ = ["Evaluation", "Model", "train_model"]
+
+OnStage = Callable[[str, float], None]  # the stage that starts, and the share of the work that is done
+
+
+@dataclass(frozen=True)
+class Model:
+    embedder: Embedder
+    ranker: Ranker
+    hold_out: HoldOut
+
+    def matcher(self, graph: Graph) -> Matcher:
+        return Matcher.build(graph, self.embedder.embed(graph), self.ranker)
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.embedder.save(folder)
+        self.ranker.save(folder)
+        (folder / "hold_out.json").write_text(json.dumps(self.hold_out._asdict()))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        hold_out = HoldOut(**json.loads((folder / "hold_out.json").read_text()))
+        return cls(Embedder.load(folder), Ranker.load(folder), hold_out)
+
+
+def train_model(
+    graph: Graph,
+    reactions: Mapping[str, Reactions],
+    settings: EncoderSettings,
+    *,
+    active: Model | None = None,
+    on_stage: OnStage | None = None,
+    on_step: OnStep | None = None,
+) -> tuple[Model, Evaluation]:
+    """`reactions` are keyed by purpose. `on_step` follows the encoder's steps."""
+    report = on_stage or (lambda stage, done: None)
+    rng = np.random.default_rng(settings.seed)
+    links = graph.links()
+    hold_out = HoldOut.choose(links)
+    held = hold_out.holds(graph, links)
+    split = Split.of(graph, links[~held], links[held])
+    if active:
+        unseen = links[held & active.hold_out.holds(graph, links)]
+        shared = Split.of(graph, links[~held], unseen)
+        split, active = (shared, active) if _judgeable(shared) else (split, None)
+
+    report("Training the encoder", 0.0)
+    embedder = Embedder.fit(split.graph, settings, on_step=on_step)
+    examples = gather_examples(
+        hold_out.folds(split.graph, rng),
+        embedder.embed,
+        rng,
+        lambda done: report("Gathering examples", 0.35 + 0.35 * done),
+    )
+    report("Training the ranker", 0.7)
+    model = Model(embedder, fit_ranker(examples, settings.seed), hold_out)
+
+    report("Judging the model", 0.8)
+    people = split.askers(MOST_MEMBERS, MOST_NEWCOMERS, rng)
+    lists = {
+        name: first_tens(contender.matcher(split.graph), split, people) if len(people) else []
+        for name, contender in ((THIS, model), (ACTIVE, active))
+        if contender
+    }
+    report("Judging the baselines", 0.9)
+    lists |= {name: first_tens_by(method, people) for name, method in baselines(split).items()}
+    return model, judge(split, people, lists)
+
+
+def _judgeable(split: Split) -> bool:
+    return bool(np.count_nonzero(split.hidden.lengths()) >= FEWEST_JUDGED)

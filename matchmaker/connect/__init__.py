@@ -1,0 +1,1 @@
+"""Likes, matches, conversations and notices."""

@@ -1,0 +1,1 @@
+"""Long work as database rows: queued, claimed once, watched and cancellable."""

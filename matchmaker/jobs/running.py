@@ -1,0 +1,72 @@
+"""Running a job in a process of its own, which can be cancelled and gives its memory back."""
+
+import contextlib
+import logging
+import subprocess
+import time
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import DatabaseError, close_old_connections
+from django.db.models.functions import Now
+from django.utils.module_loading import import_string
+
+from matchmaker.cli import COMMAND
+from matchmaker.jobs.models import Job, JobError, JobStoppedError
+from matchmaker.jobs.queue import cancel, end
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.25
+HEARTBEAT_SECONDS = 5
+
+
+def claim(job_id: int) -> bool:
+    """Only one caller gets True, however often the job's message is delivered."""
+    queued = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
+    return bool(queued.update(state=Job.State.RUNNING, started_at=Now(), heartbeat_at=Now()))
+
+
+def supervise(job: Job, on_progress: Callable[[Job], None] = lambda job: None) -> None:
+    """Run a claimed job in a child process, keeping its heartbeat, until it ends or is stopped."""
+    child = subprocess.Popen([*COMMAND, "perform_job", str(job.pk)], stdin=subprocess.DEVNULL)
+    next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
+    try:
+        while child.poll() is None and not job.finished:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                child.wait(POLL_SECONDS)
+            try:
+                if time.monotonic() > next_heartbeat:
+                    Job.objects.filter(pk=job.pk).update(heartbeat_at=Now())
+                    next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
+                job.refresh_from_db()
+            except DatabaseError:
+                close_old_connections()  # the child decides whether an outage ends the job
+            on_progress(job)
+    except KeyboardInterrupt:
+        cancel(job)
+        raise
+    finally:
+        child.kill()
+        child.wait()
+    end(job.pk, Job.State.FAILED, f"The job's process ended unexpectedly (exit status {child.returncode}).")
+    job.refresh_from_db()
+
+
+def perform(job: Job) -> None:
+    """Do a claimed job's work in this process, and record how it ended."""
+    try:
+        import_string(settings.JOB_KINDS[job.kind][0])(job, **job.arguments)
+    except JobStoppedError:
+        return
+    except JobError as error:
+        end(job.pk, Job.State.FAILED, str(error))
+    except Exception as error:
+        logger.exception("%s failed.", job)
+        close_old_connections()
+        end(job.pk, Job.State.FAILED, f"{type(error).__name__}: {error}")
+    else:
+        # The work has taken effect, whatever was asked or assumed in its last moment.
+        Job.objects.filter(pk=job.pk).update(
+            state=Job.State.DONE, stage="", progress=1, error="", finished_at=Now()
+        )

@@ -1,0 +1,1 @@
+"""Profiles, friendships and deal-breakers."""

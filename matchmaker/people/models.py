@@ -1,0 +1,238 @@
+import secrets
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+
+from matchmaker.people.ages import OLDEST, age_of
+
+MAX_INTERESTS = 200
+MAX_INTEREST_LENGTH = 300
+MAX_BIO_LENGTH = 2000
+
+
+class Purpose(models.TextChoices):
+    FRIENDS = "friends"
+    DATES = "dates"
+
+
+class Community(models.Model):
+    """The installation's own settings: one row."""
+
+    name = models.CharField(max_length=100, default="Matchmaker")
+    dating_enabled = models.BooleanField("dating is on", default=False)
+    open_signup = models.BooleanField("anybody may sign up", default=False)
+
+    class Meta:
+        verbose_name_plural = "community"
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_community")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def get(cls) -> Self:
+        return cls.objects.get_or_create(pk=1)[0]
+
+
+class Question(models.Model):
+    """One of the organiser's own questions. `Person.answers` holds the answers under its key."""
+
+    key = models.SlugField(max_length=60, unique=True, allow_unicode=True)
+    text = models.CharField(max_length=300)
+    choices = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def new_public_id() -> str:
+    return secrets.token_hex(10)
+
+
+class Person(models.Model):
+    """A node of the graph. Change one only inside `changes.changing`, or matching will not notice."""
+
+    class Status(models.TextChoices):
+        HIDDEN = "hidden", "Not joined yet"
+        ACTIVE = "active", "Active"
+        PAUSED = "paused", "Paused"
+
+    class LookingFor(models.TextChoices):
+        FRIENDS = "friends"
+        DATES = "dates"
+        BOTH = "both"
+
+    external_id = models.CharField("id", max_length=254, unique=True, default=new_public_id)
+    public_id = models.CharField(max_length=20, unique=True, default=new_public_id, editable=False)
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.HIDDEN)
+    suspended = models.BooleanField(default=False)
+
+    name = models.CharField(max_length=200, blank=True)
+    email = models.EmailField(blank=True)
+    birth_date = models.DateField(null=True, blank=True)
+    birth_date_is_estimate = models.BooleanField(default=False, help_text="Only an age was given.")
+    gender = models.CharField(max_length=60, blank=True)
+    occupation = models.CharField(max_length=200, blank=True)
+    education = models.CharField(max_length=200, blank=True)
+    city = models.CharField(max_length=200, blank=True)
+    # The city's centre, never the person's own position.
+    latitude = models.FloatField(null=True, blank=True)
+    longitude = models.FloatField(null=True, blank=True)
+    interests = models.JSONField(default=list, blank=True)
+    bio = models.TextField(max_length=MAX_BIO_LENGTH, blank=True)
+    answers = models.JSONField(default=dict, blank=True)
+    looking_for = models.CharField(max_length=10, choices=LookingFor, default=LookingFor.FRIENDS)
+
+    # Unknown to others: any of "age", "gender", "occupation", "education", "city" and "answer:<key>".
+    withheld = models.JSONField(default=list, blank=True)
+    shows_mutual_friends = models.BooleanField(default=False)
+    # What the member has set themselves, which an import leaves alone.
+    edited_fields = models.JSONField(default=list, blank=True)
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    revision = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name_plural = "people"
+        indexes = [models.Index(fields=["revision", "id"])]
+        constraints = [
+            models.CheckConstraint(condition=~Q(external_id=""), name="person_has_an_id"),
+            models.CheckConstraint(
+                condition=Q(status__in=["hidden", "active", "paused"]), name="known_status"
+            ),
+            models.CheckConstraint(
+                condition=Q(looking_for__in=["friends", "dates", "both"]), name="known_looking_for"
+            ),
+            models.CheckConstraint(
+                condition=Q(latitude=None, longitude=None)
+                | Q(latitude__isnull=False, longitude__isnull=False)
+                & Q(latitude__range=(-90, 90), longitude__range=(-180, 180)),
+                name="place_is_on_earth",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or "A member"
+
+    @property
+    def age(self) -> int | None:
+        return age_of(self.birth_date) if self.birth_date else None
+
+    @property
+    def visible(self) -> bool:
+        return self.is_visible(self.status, self.suspended)
+
+    @staticmethod
+    def is_visible(status: str, suspended: bool) -> bool:
+        return status == "active" and not suspended
+
+    def seeks(self, purpose: str) -> bool:
+        return self.looking_for in (purpose, Person.LookingFor.BOTH)
+
+    def shows(self, field: str) -> bool:
+        return field not in self.withheld
+
+
+class Pair(models.Model):
+    """Two people in no order, stored once with the lower primary key first."""
+
+    low = models.ForeignKey(Person, models.CASCADE, related_name="+", db_index=False)
+    high = models.ForeignKey(Person, models.CASCADE, related_name="+")
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.UniqueConstraint(fields=["low", "high"], name="%(class)s_once"),
+            models.CheckConstraint(condition=Q(low__lt=F("high")), name="%(class)s_in_order"),
+        ]
+
+    @staticmethod
+    def of(one: Person, other: Person) -> dict[str, int]:
+        """The fields that name a pair, for `filter` and `create`."""
+        return {"low_id": min(one.pk, other.pk), "high_id": max(one.pk, other.pk)}
+
+    @staticmethod
+    def involving(person: Person) -> Q:
+        return Q(low=person) | Q(high=person)
+
+
+class Friendship(Pair):
+    """A confirmed friendship: an edge of the graph."""
+
+    weight = models.FloatField("closeness", default=1)
+    since = models.DateTimeField(null=True, blank=True)
+    # What each of the two privately said of their closeness. Once either has, `weight` follows from it.
+    low_closeness = models.PositiveSmallIntegerField(null=True, blank=True)
+    high_closeness = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta(Pair.Meta):
+        constraints = [
+            *Pair.Meta.constraints,
+            models.CheckConstraint(condition=Q(weight__gt=0, weight__lte=1e12), name="closeness_is_positive"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.low} and {self.high}"
+
+
+class EndedFriendship(Pair):
+    """A friendship that a member ended, which an import must not bring back."""
+
+    def __str__(self) -> str:
+        return f"{self.low} and {self.high}"
+
+
+class DealBreakers(models.Model):
+    """What a person requires of a match for one purpose. No row, or an empty field, requires nothing."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="deal_breakers", db_index=False)
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    min_age = models.PositiveSmallIntegerField(null=True, blank=True)
+    max_age = models.PositiveSmallIntegerField(null=True, blank=True)
+    genders = models.JSONField(default=list, blank=True)  # any of these
+    max_distance_km = models.FloatField(null=True, blank=True)
+    required_interests = models.JSONField(default=list, blank=True)  # all of these
+    excluded_interests = models.JSONField(default=list, blank=True)  # none of these
+    answers = models.JSONField(default=dict, blank=True)  # for each question's key, any of these
+    edited = models.BooleanField(default=False, help_text="Set by the member, so an import leaves it alone.")
+
+    class Meta:
+        verbose_name_plural = "deal-breakers"
+        constraints = [
+            models.UniqueConstraint(fields=["person", "purpose"], name="deal_breakers_once"),
+            models.CheckConstraint(condition=Q(purpose__in=Purpose.values), name="deal_breakers_purpose"),
+            models.CheckConstraint(condition=Q(min_age__lte=F("max_age")), name="age_range_in_order"),
+            models.CheckConstraint(condition=Q(min_age__lte=OLDEST, max_age__lte=OLDEST), name="human_ages"),
+            models.CheckConstraint(condition=Q(max_distance_km__gte=0), name="distance_is_not_negative"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Deal-breakers for {self.purpose}"
+
+
+class Departure(models.Model):
+    """All that is left of a deleted person."""
+
+    person_id = models.BigIntegerField(unique=True)
+    # Keyed digests of the id and email, set when members delete themselves so that no import undoes it.
+    id_digest = models.CharField(max_length=64, blank=True, db_index=True)
+    email_digest = models.CharField(max_length=64, blank=True, db_index=True)
+    revision = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Departure {self.pk}"
+
+
+class Clock(models.Model):
+    """Counts changes to the graph: one row. See `changes`."""
+
+    revision = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Revision {self.revision}"

@@ -1,0 +1,36 @@
+"""When two things that people typed are the same thing."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+GENDER_SPELLINGS = {
+    "woman": ("women", "female", "f", "w"),
+    "man": ("men", "male", "m"),
+    "non-binary": ("nonbinary", "non binary", "nb", "enby"),
+}
+_GENDERS = {spelling: gender for gender, spellings in GENDER_SPELLINGS.items() for spelling in spellings}
+
+
+def tidy(text: str) -> str:
+    """One line, with single spaces."""
+    return " ".join(text.split())
+
+
+@lru_cache(maxsize=100_000)
+def fold(text: str) -> str:
+    """The form in which texts are compared: case and spacing do not count."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def fold_gender(text: str) -> str:
+    """Genders are self-described; only the common spellings of the common ones are merged."""
+    return fold(_GENDERS.get(tidy(text).casefold(), text))
+
+
+def distinct(texts: Iterable[str]) -> list[str]:
+    """The first spelling of each text, tidied, without blanks."""
+    kept: dict[str, str] = {}
+    for text in texts:
+        kept.setdefault(fold(text), tidy(text))
+    return [text for text in kept.values() if text]

@@ -1,0 +1,20 @@
+"""The one rule for who may see, or act on, whom."""
+
+from collections.abc import Iterable
+
+from django.db.models import Q
+
+from matchmaker.people.models import Person
+from matchmaker.safety.models import Block
+
+
+def may_see(viewer_is_visible: bool, other_is_visible: bool, blocked_either_way: bool) -> bool:
+    """Takes plain facts, so that matching can compile it and apply it to its arrays."""
+    return viewer_is_visible and other_is_visible and not blocked_either_way
+
+
+def visible_to(viewer: Person, people: Iterable[Person]) -> list[Person]:
+    """Those of `people`, freshly read from the database, whom `viewer` may see."""
+    blocks = Block.objects.filter(Q(person=viewer) | Q(target=viewer)).values_list("person", "target")
+    blocked = {pk for pair in blocks for pk in pair} - {viewer.pk}
+    return [person for person in people if may_see(viewer.visible, person.visible, person.pk in blocked)]

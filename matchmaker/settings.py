@@ -1,0 +1,141 @@
+"""Settings, all driven by the environment."""
+
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+import environ
+from celery.schedules import crontab
+from csp.constants import NONE, SELF
+
+from matchmaker.secret import kept_secret
+
+env = environ.Env()
+PACKAGE = Path(__file__).resolve().parent
+
+HOME = Path(env.str("MATCHMAKER_HOME", "~/.matchmaker")).expanduser().resolve()
+HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+SECRET_KEY = env.str("MATCHMAKER_SECRET_KEY", "") or kept_secret(HOME / "secret_key")
+DEBUG = env.bool("MATCHMAKER_DEBUG", False)
+
+# Web
+
+PUBLIC_URL = env.str("MATCHMAKER_URL", "http://127.0.0.1:8000").rstrip("/")
+ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "127.0.0.1", "localhost"]
+ROOT_URLCONF = "matchmaker.urls"
+WSGI_APPLICATION = "matchmaker.wsgi.application"
+
+INSTALLED_APPS = [
+    "matchmaker.jobs",
+    "matchmaker.people",
+    "matchmaker.safety",
+    "matchmaker.connect",
+    "matchmaker.matching",
+    "matchmaker.training",
+    "matchmaker.api",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "ninja",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside the package; a checkout has them beside it.
+        "DIRS": [PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # serves from the packages, so there is no collectstatic step
+
+TIME_ZONE = env.str("MATCHMAKER_TIME_ZONE", "UTC")
+USE_I18N = False
+
+# Data
+
+DATABASE_URL = env.str("DATABASE_URL", "") or f"sqlite:///{quote(str(HOME / 'matchmaker.sqlite3'))}"
+DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # Readers never wait, and a writer queues for its turn at the start instead of failing halfway.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 120,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA mmap_size=2147483648",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+STORAGES = {
+    "default": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": HOME / "files"},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+# Background work
+
+REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{HOME / 'queue.sqlite3'}"
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # the sweep queues again what a broker outage lost
+CELERY_TIMEZONE = TIME_ZONE
+CELERY_BEAT_SCHEDULE = {
+    "sweep-jobs": {"task": "matchmaker.jobs.tasks.sweep_jobs", "schedule": 30, "options": {"expires": 30}},
+    "keep-snapshot-fresh": {
+        "task": "matchmaker.training.tasks.keep_snapshot_fresh",
+        "schedule": 60,
+        "options": {"expires": 60},
+    },
+    "retrain-nightly": {
+        "task": "matchmaker.training.tasks.retrain_if_changed",
+        "schedule": crontab(hour="3", minute="30"),
+    },
+}
+# Each kind of job: the function that does it, and the Celery queue that it waits in.
+JOB_KINDS = {
+    "retrain": ("matchmaker.training.work.retrain", "training"),
+    "snapshot": ("matchmaker.training.work.snapshot", "training"),
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

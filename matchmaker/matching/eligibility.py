@@ -1,0 +1,205 @@
+"""Who may be suggested to whom. The rules are compiled, as one search asks about thousands of people."""
+
+from enum import IntFlag
+from typing import NamedTuple
+
+import numpy as np
+from django.utils import timezone
+from numba import njit
+
+from gnn.index import Eligible
+from gnn.rows import Rows
+from matchmaker.people.ages import ADULT, day_number
+from matchmaker.safety.visibility import may_see
+
+# One person, for one purpose, in half a cache line. All zeros is somebody whom nobody may see.
+FACTS = np.dtype(
+    [
+        ("visible", np.bool_),
+        ("seeks", np.bool_),  # is looking for this purpose
+        ("shows_age", np.bool_),
+        ("shows_place", np.bool_),
+        ("limits_age", np.bool_),
+        ("min_age", np.uint8),
+        ("max_age", np.uint8),
+        ("limits_distance", np.bool_),
+        ("max_chord", np.float32),
+        ("born", np.int32),  # yyyymmdd, 0 if unknown
+        ("x", np.float32),  # on the unit sphere, NaN if unknown
+        ("y", np.float32),
+        ("z", np.float32),
+        ("demands", np.int32),  # how many
+    ]
+)
+# A match must hold a trait of each clause; for an excluded interest, must not. A clause's items are adjacent.
+DEMAND = np.dtype([("trait", np.int32), ("clause", np.int16), ("objection", np.int16)])
+
+
+class Objection(IntFlag):
+    """Why somebody is not suggested to the person who asks."""
+
+    # The asker's own deal-breakers
+    AGE = 1
+    DISTANCE = 2
+    GENDER = 4
+    REQUIRED_INTEREST = 8
+    EXCLUDED_INTEREST = 16
+    ANSWER = 32
+    # The same six of the other person
+    THEIR_AGE = 64
+    THEIR_DISTANCE = 128
+    THEIR_GENDER = 256
+    THEIR_REQUIRED_INTEREST = 512
+    THEIR_EXCLUDED_INTEREST = 1024
+    THEIR_ANSWER = 2048
+
+    SELF = 4096
+    UNSEEN = 8192
+    OTHER_PURPOSE = 16384
+    NOT_KNOWN_ADULTS = 32768
+    FRIENDS = 65536
+    REACTED = 131072
+
+
+OWN_DEAL_BREAKERS = tuple(Objection)[:6]
+
+# Compiled code reads plain integers.
+_AGE, _DISTANCE, _, _, _EXCLUDED_INTEREST, _ = map(int, OWN_DEAL_BREAKERS)
+_THEIRS = len(OWN_DEAL_BREAKERS)
+_SELF, _UNSEEN, _OTHER_PURPOSE, _NOT_KNOWN_ADULTS, _FRIENDS, _REACTED = map(int, tuple(Objection)[-6:])
+_may_see = njit(may_see, inline="always")
+
+
+class Rules(NamedTuple):
+    """What eligibility reads, for one purpose. Lists of people and of traits are in ascending order."""
+
+    facts: np.ndarray
+    demands: Rows
+    traits: Rows
+    blocked: Rows  # in either direction
+    friends: Rows
+    reacted_to: Rows
+    adults_only: bool
+
+
+def may_suggest(rules: Rules, person: int) -> Eligible:
+    """A function that says which of some rows may be suggested to `person`."""
+    asker = _asker(rules, person)
+    return lambda rows: _objections(rows.astype(np.int32, copy=False), False, *asker) == 0
+
+
+def objections(rules: Rules, person: int, rows: np.ndarray) -> np.ndarray:
+    """Every `Objection` to suggesting each of `rows` to `person`; zero where `may_suggest` says yes."""
+    return _objections(rows.astype(np.int32, copy=False), True, *_asker(rules, person))
+
+
+def _asker(rules: Rules, person: int) -> tuple:
+    friends, reacted_to = rules.friends.row(person)["row"], rules.reacted_to.row(person)["row"]
+    return (
+        person,
+        day_number(timezone.localdate()),
+        rules.adults_only,
+        rules.facts,
+        *rules.demands,
+        *rules.traits,
+        rules.blocked.row(person),
+        friends.copy(),
+        reacted_to.copy(),
+    )
+
+
+@njit(cache=True, nogil=True)
+def _objections(
+    rows: np.ndarray,
+    thorough: bool,
+    person: int,
+    today: int,
+    adults_only: bool,
+    facts: np.ndarray,
+    demands_start: np.ndarray,
+    demands_end: np.ndarray,
+    demands: np.ndarray,
+    traits_start: np.ndarray,
+    traits_end: np.ndarray,
+    traits: np.ndarray,
+    blocked: np.ndarray,
+    friends: np.ndarray,
+    reacted_to: np.ndarray,
+) -> np.ndarray:
+    """Cheap rules come first and, unless `thorough`, spare the rest."""
+    found = np.empty(len(rows), np.int32)
+    me = facts[person]
+    for place in range(len(rows)):
+        row = rows[place]
+        other = facts[row]
+        against = _out_of_range(me, other, today) | _out_of_range(other, me, today) << _THEIRS
+        if not (me["seeks"] and other["seeks"]):
+            against |= _OTHER_PURPOSE
+        if adults_only and not (_known_adult(me, today) and _known_adult(other, today)):
+            against |= _NOT_KNOWN_ADULTS
+        if me["demands"] and (thorough or not against):
+            mine, theirs = (demands_start[person], demands_end[person]), (traits_start[row], traits_end[row])
+            against |= _unmet(demands, mine, traits, theirs)
+        if other["demands"] and (thorough or not against):
+            theirs, mine = (demands_start[row], demands_end[row]), (traits_start[person], traits_end[person])
+            against |= _unmet(demands, theirs, traits, mine) << _THEIRS
+        if thorough or not against:
+            if not _may_see(me["visible"], other["visible"], _holds(blocked, (0, len(blocked)), row)):
+                against |= _UNSEEN
+            if row == person:
+                against |= _SELF
+            if _holds(friends, (0, len(friends)), row):
+                against |= _FRIENDS
+            if _holds(reacted_to, (0, len(reacted_to)), row):
+                against |= _REACTED
+        found[place] = against
+    return found
+
+
+@njit(inline="always")
+def _age(person: np.void, today: int) -> int:
+    return (today - person["born"]) // 10_000
+
+
+@njit(inline="always")
+def _known_adult(person: np.void, today: int) -> bool:
+    return person["born"] != 0 and _age(person, today) >= ADULT
+
+
+@njit
+def _out_of_range(chooser: np.void, other: np.void, today: int) -> int:
+    """An age or a place that is unknown, or withheld, is outside every range."""
+    against = 0
+    if chooser["limits_age"]:
+        fits = chooser["min_age"] <= _age(other, today) <= chooser["max_age"]
+        against |= 0 if other["shows_age"] and fits else _AGE
+    if chooser["limits_distance"]:
+        x, y, z = chooser["x"] - other["x"], chooser["y"] - other["y"], chooser["z"] - other["z"]
+        fits = np.sqrt(x * x + y * y + z * z) <= chooser["max_chord"]
+        against |= 0 if other["shows_place"] and fits else _DISTANCE
+    return against
+
+
+@njit
+def _unmet(demands: np.ndarray, asked: tuple[int, int], traits: np.ndarray, held: tuple[int, int]) -> int:
+    against, met = 0, False
+    for at in range(asked[0], asked[1]):
+        demand = demands[at]
+        met |= _holds(traits, held, demand["trait"])
+        if at + 1 == asked[1] or demands[at + 1]["clause"] != demand["clause"]:
+            if met == (demand["objection"] == _EXCLUDED_INTEREST):
+                against |= demand["objection"]
+            met = False
+    return against
+
+
+@njit
+def _holds(ascending: np.ndarray, span: tuple[int, int], value: int) -> bool:
+    low, high = span
+    while low < high:
+        middle = (low + high) >> 1
+        if ascending[middle] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low < span[1] and ascending[low] == value

@@ -1,0 +1,109 @@
+"""A person's list of matches: the one way in for pages, the API and exports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gnn.matcher import Ranking
+from matchmaker.matching import cursors
+from matchmaker.matching.eligibility import OWN_DEAL_BREAKERS, Objection, may_suggest, objections
+from matchmaker.matching.live import Live
+from matchmaker.matching.reasons import overlaps
+from matchmaker.matching.serving import serving
+from matchmaker.people.models import Person, Purpose
+
+Order = Literal["best", "distance"]
+
+MAX_LIMIT = 100
+MAX_RADIUS = 2.0
+
+
+@dataclass(frozen=True)
+class Search:
+    purpose: str = Purpose.FRIENDS
+    order: Order = "best"
+    radius: float | None = None  # in the embedding space; a hard bound on every result
+    circle: int | None = None
+
+
+@dataclass
+class Suggestion:
+    person: Person
+    score: float
+    distance: float
+    reasons: list[str]
+
+
+@dataclass
+class MatchList:
+    model: int | None  # None while matches come from profiles alone
+    radius: float
+    suggestions: list[Suggestion]
+    next: str | None
+
+
+def rank(live: Live, row: int, search: Search, count: int) -> Ranking:
+    directory = live.directory
+    return live.matcher.rank(
+        row,
+        may_suggest(directory.rules(search.purpose), row),
+        count,
+        order=search.order,
+        radius=search.radius,
+        reactions=directory.reactions(search.purpose),
+    )
+
+
+def find_matches(person: Person, search: Search, limit: int = 20, cursor: str = "") -> MatchList:
+    """One page of matches. `cursor` is the `next` of the page before; a bad one raises `CursorError`."""
+    seen = cursors.decode(cursor)
+    limit = min(limit, cursors.MAX_DEPTH - len(seen))
+    with serving() as live:
+        live.freshen([person.pk], {person.pk: person})
+        tables, row = live.directory.tables, live.directory.row(person.pk)
+        while True:
+            wanted = len(seen) + limit
+            ranking = rank(live, row, search, max(wanted, MAX_LIMIT))
+            unseen = np.flatnonzero(~np.isin(tables["token"][ranking.rows], seen))
+            page = unseen[:limit]
+            pks = tables["pk"][ranking.rows[page]].tolist()
+            # Friends who are only counted escape the fresh check, so they need an overlay that is complete.
+            shared = overlaps(live.directory, row, ranking.rows[page], with_friends=not live.behind)
+            mentioned = {*pks, *(pk for overlap in shared for pk in overlap.named_friends)}
+            people = Person.objects.in_bulk(mentioned)
+            if not live.freshen(mentioned, people):
+                break
+        more = (
+            len(unseen) > limit or len(ranking.rows) == wanted >= MAX_LIMIT
+        ) and wanted < cursors.MAX_DEPTH
+        scores, distances = ranking.scores[page].tolist(), ranking.distances[page].tolist()
+        return MatchList(
+            model=live.model_version,
+            radius=float(ranking.radius),
+            suggestions=[
+                Suggestion(people[pk], score, distance, overlap.reasons(people))
+                for pk, score, distance, overlap in zip(pks, scores, distances, shared, strict=True)
+            ],
+            next=cursors.encode(np.concatenate([seen, tables["token"][ranking.rows[page]]]))
+            if more
+            else None,
+        )
+
+
+def worth_loosening(person: Person, purpose: str) -> list[Objection]:
+    """The person's own deal-breakers that keep out people whom nothing else does, the most telling first.
+
+    If no single one does, the fewest that do so together.
+    """
+    with serving() as live:
+        directory = live.directory
+        row = directory.row(person.pk)
+        against = objections(directory.rules(purpose), row, np.arange(directory.size))
+    only_own = against[(against > 0) & (against < Objection.THEIR_AGE)]
+    if not len(only_own):
+        return []
+    combinations, counts = np.unique(only_own, return_counts=True)
+    ordered = [Objection(int(flags)) for flags in combinations[np.argsort(-counts, kind="stable")]]
+    fewest = min(ordered, key=int.bit_count)
+    return [flags for flags in ordered if flags in OWN_DEAL_BREAKERS] or list(fewest)

@@ -1,0 +1,93 @@
+"""Numbers for traits: the interests, places and answers that people can have in common."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gnn.graph import Kind, trait_key
+from matchmaker.matching.tables import Tables
+from matchmaker.people.models import Person
+from matchmaker.people.text import fold, fold_gender
+
+PROFILE_FIELDS = {
+    "gender": Kind.GENDER,
+    "occupation": Kind.OCCUPATION,
+    "education": Kind.EDUCATION,
+    "city": Kind.CITY,
+}
+
+
+def shown_traits(person: Person) -> Iterator[tuple[Kind, str]]:
+    """What a person withholds is no trait, so no filter, ranking or reason can reveal it."""
+    for interest in person.interests:
+        yield Kind.INTEREST, interest
+    for field, kind in PROFILE_FIELDS.items():
+        if (value := getattr(person, field)) and field not in person.withheld:
+            yield kind, value
+    for question, answer in person.answers.items():
+        if answer and f"answer:{question}" not in person.withheld:
+            yield answer_trait(question, answer)
+
+
+def answer_trait(question: str, answer: str) -> tuple[Kind, str]:
+    return Kind.ANSWER, f"{question}={answer}"
+
+
+@lru_cache(maxsize=100_000)
+def _key(kind: Kind, text: str) -> int:
+    return trait_key((kind, fold_gender(text) if kind == Kind.GENDER else fold(text)))
+
+
+class Vocabulary:
+    """Each trait's key, kind, first spelling and holders."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._unwritten: list[tuple[int, Kind, bytes]] = []
+        if "trait_keys" not in tables:
+            tables["trait_keys"], tables["trait_kinds"] = np.zeros(0, np.uint64), np.zeros(0, np.uint8)
+            tables.add_lists("labels", np.uint8)
+            tables.add_lists("holders", np.int32)
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {key: number for number, key in enumerate(self._tables["trait_keys"].tolist())}
+
+    def number(self, kind: Kind, text: str) -> int:
+        """A trait's number. A new one reaches the arrays at the next `write`."""
+        key = _key(kind, text)
+        if key not in self._numbers:
+            self._numbers[key] = len(self._numbers)
+            self._unwritten.append((key, kind, text.encode()))
+        return self._numbers[key]
+
+    def label(self, number: int) -> str:
+        return self._tables.lists("labels").row(number).tobytes().decode()
+
+    def write(self) -> None:
+        if not self._unwritten:
+            return
+        keys, kinds, labels = zip(*self._unwritten, strict=True)
+        size = len(self._numbers)
+        self._tables.grow("trait_keys", size, np.array(keys, np.uint64))
+        self._tables.grow("trait_kinds", size, kinds)
+        self._tables.grow_lists("holders", size)
+        self._tables.grow_lists("labels", size)
+        lengths, text = np.array([len(label) for label in labels]), np.frombuffer(b"".join(labels), np.uint8)
+        self._tables.replace_lists("labels", np.arange(size - len(keys), size), lengths, text)
+        self._unwritten.clear()
+
+    def move_holders(self, before: np.ndarray, after: np.ndarray) -> None:
+        """Update the holders of each trait from some people's `holdings` before and after a change."""
+        differing = np.setxor1d(before, after, assume_unique=True)
+        traits = np.unique(differing >> 32)
+        owners, people = self._tables.lists("holders").gather(traits)
+        held = np.setxor1d(holdings(people, traits[owners]), differing, assume_unique=True)
+        lengths = np.diff(np.searchsorted(held >> 32, traits), append=len(held))
+        self._tables.replace_lists("holders", traits, lengths, held.astype(np.int32))
+
+
+def holdings(people: np.ndarray, traits: np.ndarray) -> np.ndarray:
+    """Each (trait, person) as one number, which sorts by trait and then by person."""
+    return traits.astype(np.int64) << 32 | people

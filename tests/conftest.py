@@ -1,0 +1,39 @@
+import os
+from urllib.parse import quote
+
+import pytest
+from django.conf import settings as django_settings
+from django.db import connection
+from hypothesis import settings as hypothesis_settings
+
+from matchmaker.matching.serving import server
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_files(settings, tmp_path):
+    """Each test stores its files apart."""
+    default = {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path / "home" / "files"}}
+    settings.STORAGES = {**settings.STORAGES, "default": default}
+
+
+@pytest.fixture
+def shared_with_children(transactional_db, tmp_path, monkeypatch):
+    """Processes that the test starts use the test's database and files."""
+    name = connection.settings_dict["NAME"]
+    if connection.vendor == "sqlite":
+        url = f"sqlite:///{quote(str(name))}"
+    else:
+        url = f"{os.environ['DATABASE_URL'].rpartition('/')[0]}/{name}"
+    monkeypatch.setenv("DATABASE_URL", url)
+    monkeypatch.setenv("MATCHMAKER_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("MATCHMAKER_SECRET_KEY", django_settings.SECRET_KEY)
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "matchmaker.settings")
+
+
+@pytest.fixture(autouse=True)
+def own_arrays():
+    """Each test has a new database, so it must not inherit the last one's arrays."""
+    server.forget()

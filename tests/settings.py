@@ -1,0 +1,19 @@
+"""The real settings, in a home folder that is thrown away."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["MATCHMAKER_HOME"] = tempfile.mkdtemp(prefix="matchmaker-tests-")
+atexit.register(shutil.rmtree, os.environ["MATCHMAKER_HOME"], ignore_errors=True)
+# The tests must never reach a real installation's servers, so they have variables of their own.
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
+
+from matchmaker.settings import *  # noqa: E402, F403
+from matchmaker.settings import DATABASES, HOME  # noqa: E402
+
+if not os.environ["DATABASE_URL"]:
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}  # a file, which children can open
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,1 @@
+"""Retraining, model versions and the embedding of changed people."""

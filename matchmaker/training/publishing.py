@@ -1,0 +1,43 @@
+"""Making a snapshot the one that serves, and clearing away what it replaces."""
+
+from gnn.pipeline import Model
+
+from matchmaker.jobs.models import Job
+from matchmaker.matching import folders
+from matchmaker.matching.directory import Directory
+from matchmaker.matching.live import Live
+from matchmaker.matching.models import Snapshot
+from matchmaker.people.changes import changing
+from matchmaker.training.models import ModelVersion
+from matchmaker.training.runs import active_model
+
+KEPT_MODELS = 5
+
+
+def store_snapshot(job: Job, directory: Directory, revision: int, model: Model) -> Snapshot:
+    """Embed everybody and store the folder. Nothing serves from it until `promote`."""
+    job.report("Embedding everybody", 0.88)
+    vectors = model.embedder.embed(directory.graph)
+    job.report("Building the index", 0.92)
+    live = Live.build(directory, revision, vectors, model.ranker)
+    job.report("Publishing", 0.97)
+    return Snapshot(folder=folders.publish("snapshots", live.save), revision=revision, people=directory.size)
+
+
+def promote(job: Job, version: ModelVersion, snapshot: Snapshot) -> None:
+    with changing():  # moving the clock makes every process look for the new snapshot
+        job.report("Publishing", 0.99)  # a job that was cancelled meanwhile stops here
+        snapshot.model_version = version.pk
+        snapshot.save()
+        Snapshot.objects.exclude(pk=snapshot.pk).delete()
+
+
+def prune() -> None:
+    """Keep the snapshot that serves, its model, and the last few models to roll back to."""
+    stored = ModelVersion.objects.exclude(folder="")
+    kept = {*stored[:KEPT_MODELS], active_model()}
+    stored.exclude(pk__in=[version.pk for version in kept if version]).update(folder="")
+    in_use = {*stored.values_list("folder", flat=True), *Snapshot.objects.values_list("folder", flat=True)}
+    for name in {*folders.stored("models"), *folders.stored("snapshots")} - in_use:
+        folders.remove(name)
+    folders.clear_drafts()

@@ -1,0 +1,95 @@
+"""The work of the two training jobs. Each runs in a process of its own."""
+
+import time
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from gnn.pipeline import train_model
+
+from matchmaker.jobs.models import Job, JobError
+from matchmaker.matching import folders
+from matchmaker.matching.live import read_everybody
+from matchmaker.people.models import Purpose
+from matchmaker.training.loading import last_good_model, load_model
+from matchmaker.training.models import ModelVersion, TrainingSettings
+from matchmaker.training.publishing import promote, prune, store_snapshot
+from matchmaker.training.runs import usable_models
+
+TRAINING_SHARE = (0.05, 0.88)  # of the progress bar
+REPORT_EVERY_SECONDS = 0.3
+
+
+class Progress:
+    """Passes training's stages and losses on to the job's row, without writing at every step."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.losses, self.reported_at = job, list[float](), 0.0
+
+    def on_stage(self, stage: str, done: float) -> None:
+        first, last = TRAINING_SHARE
+        self.job.report(stage, first + done * (last - first), losses=self.losses)
+
+    def on_step(self, step: int, steps: int, loss: float) -> None:
+        self.losses.append(round(loss, 4))
+        if time.monotonic() > self.reported_at + REPORT_EVERY_SECONDS:
+            self.job.report(self.job.stage, self.job.progress, losses=self.losses)
+            self.reported_at = time.monotonic()
+
+
+def retrain(job: Job, **overrides: Any) -> None:
+    """Train a model and judge it. Everybody is embedded afresh, by it or by the model that stays."""
+    settings = TrainingSettings.get().encoder(**overrides)
+    job.report("Reading the community", 0.02)
+    directory, revision = read_everybody()
+    if not directory.size:
+        raise JobError("There is nobody to train on yet. Import or invite some people first.")
+    active_version, active = last_good_model() or (None, None)
+    graph, progress = directory.graph, Progress(job)
+    model, evaluation = train_model(
+        graph,
+        {purpose: directory.reactions(purpose) for purpose in Purpose.values},
+        settings,
+        active=active,
+        on_stage=progress.on_stage,
+        on_step=progress.on_step,
+    )
+    version = ModelVersion(
+        run=job,
+        settings=asdict(settings),
+        revision=revision,
+        people=graph.size,
+        friendships=int(graph.friends.lengths().sum()) // 2,
+        figures=evaluation.figures,
+        promoted=evaluation.promote,
+        verdict=evaluation.verdict,
+    )
+    try:
+        if evaluation.promote:
+            version.folder = folders.publish("models", model.save)
+            active_version, active = version, model
+        new_snapshot = active and store_snapshot(job, directory, revision, active)
+        with transaction.atomic():
+            version.save()
+            if active_version and new_snapshot:
+                promote(job, active_version, new_snapshot)
+    finally:
+        prune()
+
+
+def snapshot(job: Job, model_version: int | None = None) -> None:
+    """Embed today's people with a stored model: the one named, or the last good one."""
+    if model_version is None:
+        version, model = last_good_model() or (None, None)
+        if model is None:
+            return retrain(job)
+    else:
+        version = usable_models().filter(pk=model_version).first()
+        model = version and load_model(version)
+    if not (version and model):
+        raise JobError(f"The files of model {model_version} are damaged or have been pruned.")
+    job.report("Reading the community", 0.02)
+    try:
+        return promote(job, version, store_snapshot(job, *read_everybody(), model))
+    finally:
+        prune()

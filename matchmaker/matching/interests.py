@@ -1,0 +1,37 @@
+"""Interests to offer a member, from those that the community already has."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+
+from gnn.graph import Kind
+from matchmaker.matching.directory import Directory
+from matchmaker.matching.serving import serving
+from matchmaker.people.text import fold
+
+FEWEST_HOLDERS = 3  # visible ones; a rarer interest could point at a person
+SEARCHED_INTERESTS = 3000
+
+
+def interests_starting_with(text: str, count: int = 10) -> list[str]:
+    """The commonest interests with a word that starts with `text`; with no text, the commonest of all."""
+    start = fold(text)
+    with serving() as live:
+        graph, label = live.directory.graph, live.directory.vocabulary.label
+        holders = np.where(graph.trait_kinds == Kind.INTEREST, graph.holders.lengths(), 0)
+        common = np.flatnonzero(holders >= FEWEST_HOLDERS)
+        common = common[np.argsort(-holders[common], kind="stable")[:SEARCHED_INTERESTS]]
+        fitting = (
+            trait
+            for trait in common.tolist()
+            if any(fold(words).startswith(start) for words in (label(trait), *label(trait).split()))
+        )
+        return offerable(live.directory, fitting, count)
+
+
+def offerable(directory: Directory, traits: Iterable[int], count: int) -> list[str]:
+    """The labels of the first `count` of these traits that enough visible people hold."""
+    holders, visible = directory.graph.holders, directory.visible
+    safe = (trait for trait in traits if visible[holders.row(trait)[:1000]].sum() >= FEWEST_HOLDERS)
+    return [directory.vocabulary.label(trait) for trait in islice(safe, count)]

@@ -1,0 +1,19 @@
+import pytest
+
+from matchmaker.matching.interests import interests_starting_with
+from tests.factories import make_person
+
+pytestmark = pytest.mark.django_db
+
+
+def test_common_interests_are_found_by_the_start_of_any_word():
+    for number in range(4):
+        make_person(interests=["Road cycling", "chess", *["Cyanotypes"] * (number > 0)], city="Cyprus")
+    assert interests_starting_with("CY") == ["Road cycling", "Cyanotypes"]
+    assert interests_starting_with("road  c") == ["Road cycling"]
+
+
+def test_an_interest_of_few_or_hidden_people_is_not_offered():
+    for status in ("active", "active", "hidden", "paused"):
+        make_person(interests=["falconry"], status=status)
+    assert interests_starting_with("") == []

@@ -19,7 +19,7 @@ DEBUG = env.bool("MATCHMAKER_DEBUG", False)
 
 # Web
 
-PUBLIC_URL = env.str("MATCHMAKER_URL", "http://127.0.0.1:8000").rstrip("/")
+PUBLIC_URL = (env.str("MATCHMAKER_URL", "") or "http://127.0.0.1:8000").rstrip("/")
 ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "127.0.0.1", "localhost"]
 ROOT_URLCONF = "matchmaker.urls"
 WSGI_APPLICATION = "matchmaker.wsgi.application"
@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "matchmaker.matching",
     "matchmaker.training",
     "matchmaker.api",
+    "matchmaker.ops",
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -108,7 +109,10 @@ STORAGES = {
 # Background work
 
 REDIS_URL = env.str("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{HOME / 'queue.sqlite3'}"
+QUEUE_FILE = HOME / "queue.sqlite3"
+CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{QUEUE_FILE}"
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits out any outage
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep queues again what a broker outage lost
@@ -120,6 +124,7 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": 60,
         "options": {"expires": 60},
     },
+    "tidy-up": {"task": "matchmaker.ops.tasks.tidy_up", "schedule": crontab(minute="10")},
     "retrain-nightly": {
         "task": "matchmaker.training.tasks.retrain_if_changed",
         "schedule": crontab(hour="3", minute="30"),

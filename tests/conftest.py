@@ -2,11 +2,13 @@ import os
 from urllib.parse import quote
 
 import pytest
+from django.conf import global_settings
 from django.conf import settings as django_settings
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from matchmaker.matching.serving import server
+from tests.servers import Served
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -37,3 +39,12 @@ def shared_with_children(transactional_db, tmp_path, monkeypatch):
 def own_arrays():
     """Each test has a new database, so it must not inherit the last one's arrays."""
     server.forget()
+
+
+@pytest.fixture
+def served(shared_with_children, settings, tmp_path):
+    """A real `serve` on the test's database, at `served.url`. Links made by the test point to it."""
+    settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS  # the server must read the test's passwords
+    with Served(log=tmp_path / "serve.log") as running:
+        settings.PUBLIC_URL = running.url
+        yield running

@@ -16,6 +16,7 @@ from matchmaker.jobs.models import Job
 logger = logging.getLogger(__name__)
 
 SILENT_FOR_DEAD = timedelta(seconds=45)
+WORKER_STOPPED = "The worker stopped before the job was done."
 
 
 def create(kind: str, *, lock: str = "", requested_by: User | None = None, **arguments: Any) -> Job:
@@ -58,14 +59,18 @@ def end(job_id: int, state: Job.State, error: str = "") -> None:
 
 def fail_silent_jobs() -> None:
     Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=Now() - SILENT_FOR_DEAD).update(
-        state=Job.State.FAILED, error="The worker stopped before the job was done.", finished_at=Now()
+        state=Job.State.FAILED, error=WORKER_STOPPED, finished_at=Now()
     )
 
 
 def sweep() -> None:
     """Neither broker hands back the task of a killed worker, and a stopped one takes no messages."""
     fail_silent_jobs()
-    for job in Job.objects.filter(state=Job.State.QUEUED):
+    nudge_queued()
+
+
+def nudge_queued() -> None:
+    for job in Job.objects.filter(state=Job.State.QUEUED).order_by("pk"):
         _nudge(job)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import subprocess
+import threading
 import time
 from collections.abc import Callable
 
@@ -11,14 +12,18 @@ from django.db import DatabaseError, close_old_connections
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
-from matchmaker.cli import COMMAND
 from matchmaker.jobs.models import Job, JobError, JobStoppedError
-from matchmaker.jobs.queue import cancel, end
+from matchmaker.jobs.queue import WORKER_STOPPED, cancel, end, nudge_queued
+from matchmaker.processes import spawn
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 HEARTBEAT_SECONDS = 5
+JOBS_AT_ONCE = 4  # in one worker
+
+stopping = threading.Event()  # set when the worker is asked to end
+_places = threading.Semaphore(JOBS_AT_ONCE)
 
 
 def claim(job_id: int) -> bool:
@@ -27,12 +32,25 @@ def claim(job_id: int) -> bool:
     return bool(queued.update(state=Job.State.RUNNING, started_at=Now(), heartbeat_at=Now()))
 
 
+def run_if_free(job_id: int) -> None:
+    """Run a job, or leave it queued if this worker is full: its other threads are for short tasks."""
+    if stopping.is_set() or not _places.acquire(blocking=False):
+        return
+    try:
+        if not claim(job_id):
+            return
+        supervise(Job.objects.get(pk=job_id))
+    finally:
+        _places.release()
+    nudge_queued()
+
+
 def supervise(job: Job, on_progress: Callable[[Job], None] = lambda job: None) -> None:
     """Run a claimed job in a child process, keeping its heartbeat, until it ends or is stopped."""
-    child = subprocess.Popen([*COMMAND, "perform_job", str(job.pk)], stdin=subprocess.DEVNULL)
+    child = spawn("perform_job", str(job.pk))
     next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
     try:
-        while child.poll() is None and not job.finished:
+        while child.poll() is None and not job.finished and not stopping.is_set():
             with contextlib.suppress(subprocess.TimeoutExpired):
                 child.wait(POLL_SECONDS)
             try:
@@ -49,7 +67,8 @@ def supervise(job: Job, on_progress: Callable[[Job], None] = lambda job: None) -
     finally:
         child.kill()
         child.wait()
-    end(job.pk, Job.State.FAILED, f"The job's process ended unexpectedly (exit status {child.returncode}).")
+    died = f"The job's process ended unexpectedly (exit status {child.returncode})."
+    end(job.pk, Job.State.FAILED, WORKER_STOPPED if stopping.is_set() else died)
     job.refresh_from_db()
 
 

@@ -1,0 +1,1 @@
+"""Running the product: serving, health, metrics and backups."""

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandParser
+
+from matchmaker.ops.running import PORT, run_everything, take_port
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the web server, a worker and the schedule together until Ctrl-C."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=PORT)
+
+    def handle(self, port: int, **options: Any) -> None:
+        take_port(port)
+        call_command("migrate", verbosity=0, skip_checks=True)
+        run_everything(port, on_up=self.announce)
+
+    def announce(self) -> None:
+        self.stdout.write(f"Matchmaker is running at {settings.PUBLIC_URL}/ (Ctrl-C stops it).")
+        self.stdout.flush()

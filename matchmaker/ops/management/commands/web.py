@@ -1,0 +1,50 @@
+import os
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+
+from matchmaker.ops.running import HOST, PORT, check_port
+from matchmaker.processes import PARENT
+
+MOST_WORKERS = 4
+THREADS = 8  # for each worker, each with its own database connection
+FINISH_REQUESTS_WITHIN_SECONDS = 5
+# A request's arithmetic is small, and the workers already fill the cores.
+ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+
+class Command(BaseCommand):
+    help = "Run the web server alone. `serve` starts this."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default=HOST)
+        parser.add_argument("--port", type=int, default=PORT)
+        parser.add_argument(
+            "--workers",
+            type=int,
+            default=os.environ.get("MATCHMAKER_WEB_WORKERS") or min(os.cpu_count() or 1, MOST_WORKERS),
+            help=f"processes; by default MATCHMAKER_WEB_WORKERS, or one for each core up to {MOST_WORKERS}",
+        )
+
+    def handle(self, host: str, port: int, workers: int, **options: Any) -> None:
+        check_port(host, port)
+        os.environ.update(ONE_THREAD | {PARENT: str(os.getpid())})
+        Granian(
+            "matchmaker.ops.web:application",
+            factory=True,
+            interface=Interfaces.WSGI,
+            address=host,
+            port=port,
+            http=HTTPModes.http1,
+            websockets=False,
+            workers=workers,
+            blocking_threads=THREADS,
+            blocking_threads_idle_timeout=600,
+            respawn_failed_workers=True,
+            workers_kill_timeout=FINISH_REQUESTS_WITHIN_SECONDS,
+            log_level=LogLevels.error,
+        ).serve()

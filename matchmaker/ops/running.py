@@ -1,0 +1,41 @@
+"""The whole product on one machine, as `serve` and `demo` run it."""
+
+import os
+import socket
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.management import CommandError
+
+from matchmaker.ops import broker
+from matchmaker.ops.supervisor import supervise
+
+HOST = "127.0.0.1"
+PORT = 8000
+
+
+def check_port(host: str, port: int) -> None:
+    """The web server's own sockets allow sharing, so it would silently split a port with another copy."""
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, OverflowError) as error:
+        reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+        raise CommandError(f"Port {port} cannot be used ({reason}). Choose another with --port.") from error
+
+
+def take_port(port: int) -> None:
+    """Check that the port is free, and make links point to it unless a public URL is set."""
+    if port <= 0:
+        raise CommandError("The port must be between 1 and 65535.")
+    check_port(HOST, port)
+    if not os.environ.get("MATCHMAKER_URL"):
+        settings.PUBLIC_URL = os.environ["MATCHMAKER_URL"] = f"http://{HOST}:{port}"
+
+
+def run_everything(port: int, on_up: Callable[[], None]) -> None:
+    def listening() -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex((HOST, port)) == 0
+
+    broker.prepare()
+    supervise([["web", "--port", str(port)], ["worker"], ["schedule"], ["embed_changes"]], listening, on_up)

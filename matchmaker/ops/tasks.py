@@ -1,0 +1,10 @@
+from django.core.management import call_command
+
+from matchmaker.celery import app
+from matchmaker.ops import broker
+
+
+@app.task
+def tidy_up() -> None:
+    broker.forget_delivered()
+    call_command("clearsessions")

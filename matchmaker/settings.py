@@ -31,6 +31,8 @@ INSTALLED_APPS = [
     "matchmaker.connect",
     "matchmaker.matching",
     "matchmaker.training",
+    "matchmaker.transfer",
+    "matchmaker.demo",
     "matchmaker.api",
     "matchmaker.ops",
     "unfold",

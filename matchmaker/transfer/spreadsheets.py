@@ -1,0 +1,24 @@
+"""Writing CSV in which no text runs as a formula, and undoing that on the way back in."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from typing import IO
+
+# Apostrophes that are already there count too, or "'=1" and "=1" would be written alike.
+_FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|'*[\t\r]")
+
+
+def defuse(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def restore(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def write_csv(stream: IO[str], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """`stream` must have been opened with newline="". Numbers are written as they are."""
+    writer = csv.writer(stream)
+    writer.writerow(map(defuse, columns))
+    writer.writerows([defuse(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)

@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "matchmaker.people",
     "matchmaker.safety",
     "matchmaker.connect",
+    "matchmaker.accounts",
     "matchmaker.matching",
     "matchmaker.training",
     "matchmaker.transfer",
@@ -43,6 +44,8 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
     "ninja",
 ]
 MIDDLEWARE = [
@@ -55,6 +58,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 TEMPLATES = [
     {
@@ -120,6 +124,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep queues again what a broker outage lost
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_BEAT_SCHEDULE = {
+    "sweep-mail": {"task": "matchmaker.connect.tasks.send_mail", "schedule": 60, "options": {"expires": 60}},
     "sweep-jobs": {"task": "matchmaker.jobs.tasks.sweep_jobs", "schedule": 30, "options": {"expires": 30}},
     "keep-snapshot-fresh": {
         "task": "matchmaker.training.tasks.keep_snapshot_fresh",
@@ -137,6 +142,26 @@ JOB_KINDS = {
     "retrain": ("matchmaker.training.work.retrain", "training"),
     "snapshot": ("matchmaker.training.work.snapshot", "training"),
 }
+
+# Accounts, mail and rate limits
+
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+
+EMAIL_URL = env.str("EMAIL_URL", "")  # without one, no mail is sent
+if EMAIL_URL:
+    globals().update(env.email_url_config(EMAIL_URL))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"matchmaker@{urlsplit(PUBLIC_URL).hostname}"
+
+CACHES = {"default": {"BACKEND": "matchmaker.safety.cache.SharedCache"}}
 
 LOGGING = {
     "version": 1,

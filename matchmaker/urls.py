@@ -4,4 +4,5 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("matchmaker.ops.urls")),
     path("admin/", admin.site.urls),
+    path("accounts/", include("allauth.account.urls")),
 ]

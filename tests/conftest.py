@@ -48,3 +48,8 @@ def served(shared_with_children, settings, tmp_path):
     with Served(log=tmp_path / "serve.log") as running:
         settings.PUBLIC_URL = running.url
         yield running
+
+
+@pytest.fixture(autouse=True)
+def own_rate_limits(settings):
+    settings.CACHES = {"default": {**settings.CACHES["default"], "KEY_PREFIX": os.urandom(8).hex()}}

@@ -2,14 +2,16 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from matchmaker.people.models import Person, Purpose
+from matchmaker.people.models import Pair, Person, Purpose, new_public_id
+
+MAX_MESSAGE_LENGTH = 4000
 
 
 class Reaction(models.Model):
     """A like or a pass: a directed edge of the graph."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="reactions", db_index=False)
-    target = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Person, models.CASCADE, related_name="reactions_received")
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.FRIENDS)
     liked = models.BooleanField()
     at = models.DateTimeField(default=timezone.now)
@@ -23,3 +25,122 @@ class Reaction(models.Model):
 
     def __str__(self) -> str:
         return "Like" if self.liked else "Pass"
+
+
+class Match(Pair):
+    """Two people who like each other for one purpose. Always derived from their reactions."""
+
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "matches"
+        constraints = [
+            models.UniqueConstraint(fields=["low", "high", "purpose"], name="match_once"),
+            models.CheckConstraint(condition=Q(low__lt=F("high")), name="match_in_order"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Match {self.pk}"
+
+
+class FriendRequest(models.Model):
+    """Not yet a friendship, and so not in the graph."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="requests_sent", db_index=False)
+    target = models.ForeignKey(Person, models.CASCADE, related_name="requests_received")
+    declined = models.BooleanField(default=False)  # to the sender it still looks unanswered
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["person", "target"], name="friend_request_once"),
+            models.CheckConstraint(condition=~Q(person=F("target")), name="no_self_request"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Friend request {self.pk}"
+
+
+class Conversation(models.Model):
+    """Two people, or a round's three."""
+
+    public_id = models.CharField(max_length=20, unique=True, default=new_public_id, editable=False)
+    people = models.ManyToManyField(Person, through="Seat", related_name="conversations")
+    # Set for two people, so that they have one conversation and it goes when either of them does.
+    low = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+", db_index=False)
+    high = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
+    introduced = models.BooleanField(default=False)  # so they may talk without being matched or friends
+    last_message_at = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["low", "high"], name="conversation_once"),
+            models.CheckConstraint(condition=Q(low__lt=F("high")), name="conversation_in_order"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Conversation {self.pk}"
+
+
+class Seat(models.Model):
+    """One person's place in a conversation."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="seats", db_index=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="seats")
+    read_up_to = models.BigIntegerField(default=0)  # a message's primary key
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conversation", "person"], name="seat_once")]
+
+    def __str__(self) -> str:
+        return f"Seat {self.pk}"
+
+
+class Message(models.Model):
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages", db_index=False)
+    sender = models.ForeignKey(Person, models.CASCADE, null=True, related_name="messages")  # None: a note
+    text = models.TextField(max_length=MAX_MESSAGE_LENGTH)
+    sent_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["conversation", "id"])]
+
+    def __str__(self) -> str:
+        return f"Message {self.pk}"
+
+
+class Notice(models.Model):
+    """Something that a member should know. It is put into words when shown, so a later block hides it."""
+
+    class Kind(models.TextChoices):
+        MATCH = "match", "You have a new match"
+        FRIEND_REQUEST = "friend_request", "You have a friend request"
+        NEW_FRIEND = "new_friend", "Your friend request was accepted"
+        INTRODUCTION = "introduction", "There is somebody we would like you to meet"
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=20, choices=Kind)
+    about = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="+")
+    conversation = models.ForeignKey(Conversation, models.CASCADE, null=True, blank=True, related_name="+")
+    read = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+
+class Mail(models.Model):
+    """An email that waits to be sent. The row goes once it has been."""
+
+    person = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="+")
+    to = models.EmailField()
+    subject = models.TextField()
+    body = models.TextField()
+    unsubscribe_url = models.TextField(blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Mail {self.pk}"

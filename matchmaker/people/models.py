@@ -1,5 +1,5 @@
 import secrets
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -10,11 +10,16 @@ from matchmaker.people.ages import OLDEST, age_of
 MAX_INTERESTS = 200
 MAX_INTEREST_LENGTH = 300
 MAX_BIO_LENGTH = 2000
+MAX_PHOTOS = 6
 
 
 class Purpose(models.TextChoices):
     FRIENDS = "friends"
     DATES = "dates"
+
+
+def new_public_id() -> str:
+    return secrets.token_hex(10)
 
 
 class Community(models.Model):
@@ -23,6 +28,9 @@ class Community(models.Model):
     name = models.CharField(max_length=100, default="Matchmaker")
     dating_enabled = models.BooleanField("dating is on", default=False)
     open_signup = models.BooleanField("anybody may sign up", default=False)
+    join_code = models.CharField(max_length=50, blank=True, editable=False)  # ends the community link
+    # Kept here, and not derived from the secret key, so that a restored backup still knows who left.
+    departure_salt = models.CharField(max_length=20, default=new_public_id, editable=False)
 
     class Meta:
         verbose_name_plural = "community"
@@ -48,10 +56,6 @@ class Question(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-def new_public_id() -> str:
-    return secrets.token_hex(10)
 
 
 class Person(models.Model):
@@ -88,6 +92,9 @@ class Person(models.Model):
     bio = models.TextField(max_length=MAX_BIO_LENGTH, blank=True)
     answers = models.JSONField(default=dict, blank=True)
     looking_for = models.CharField(max_length=10, choices=LookingFor, default=LookingFor.FRIENDS)
+    photos = models.JSONField(default=list, blank=True, editable=False)  # their keys; see `photos`
+    joins_rounds = models.BooleanField("joins introduction rounds", default=False)
+    wants_mail = models.BooleanField("gets notices by email", default=True)
 
     # Unknown to others: any of "age", "gender", "occupation", "education", "city" and "answer:<key>".
     withheld = models.JSONField(default=list, blank=True)
@@ -96,6 +103,7 @@ class Person(models.Model):
     edited_fields = models.JSONField(default=list, blank=True)
 
     created_at = models.DateTimeField(auto_now_add=True)
+    first_shown_matches_at = models.DateTimeField(null=True, blank=True, editable=False)
     revision = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
@@ -153,7 +161,7 @@ class Pair(models.Model):
         ]
 
     @staticmethod
-    def of(one: Person, other: Person) -> dict[str, int]:
+    def of(one: Person, other: Person) -> dict[str, Any]:
         """The fields that name a pair, for `filter` and `create`."""
         return {"low_id": min(one.pk, other.pk), "high_id": max(one.pk, other.pk)}
 

@@ -1,14 +1,17 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 
 from matchmaker.people.models import Person
+
+MAX_REPORT_LENGTH = 2000
 
 
 class Block(models.Model):
     """Hides two people from each other, whichever of them asked for it."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="blocks", db_index=False)
-    target = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Person, models.CASCADE, related_name="blocks_received")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -19,3 +22,28 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"Block {self.pk}"
+
+
+class Report(models.Model):
+    """A member's complaint about another, for the organiser's queue."""
+
+    class Reason(models.TextChoices):
+        HARASSMENT = "harassment", "Harassment or threats"
+        INAPPROPRIATE = "inappropriate", "Inappropriate photos or words"
+        FAKE = "fake", "A fake profile, spam or a scam"
+        UNDERAGE = "underage", "Under 18"
+        OTHER = "other", "Something else"
+
+    reporter = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="reports_made")
+    target = models.ForeignKey(Person, models.CASCADE, related_name="reports")
+    reason = models.CharField(max_length=20, choices=Reason)
+    details = models.TextField(max_length=MAX_REPORT_LENGTH, blank=True)
+    message_text = models.TextField("reported message", blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    resolved_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    resolved_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"Report {self.pk}"

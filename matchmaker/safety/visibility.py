@@ -1,8 +1,9 @@
 """The one rule for who may see, or act on, whom."""
 
 from collections.abc import Iterable
+from itertools import product
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from matchmaker.people.models import Person
 from matchmaker.safety.models import Block
@@ -18,3 +19,18 @@ def visible_to(viewer: Person, people: Iterable[Person]) -> list[Person]:
     blocks = Block.objects.filter(Q(person=viewer) | Q(target=viewer)).values_list("person", "target")
     blocked = {pk for pair in blocks for pk in pair} - {viewer.pk}
     return [person for person in people if may_see(viewer.visible, person.visible, person.pk in blocked)]
+
+
+def everybody_visible_to(viewer: Person) -> QuerySet[Person]:
+    """The same rule as a query, for lists that the database must search, count or cut into pages."""
+    visible = Q(status=Person.Status.ACTIVE, suspended=False)
+    blocks = Block.objects.filter(
+        Q(person=viewer, target=OuterRef("pk")) | Q(person=OuterRef("pk"), target=viewer)
+    )
+    allowed = Q(pk__in=[])
+    for is_visible, is_blocked in product((True, False), repeat=2):
+        if may_see(viewer.visible, is_visible, is_blocked):
+            allowed |= (visible if is_visible else ~visible) & Q(
+                Exists(blocks) if is_blocked else ~Exists(blocks)
+            )
+    return Person.objects.filter(allowed)

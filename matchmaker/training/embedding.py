@@ -1,8 +1,8 @@
 """Embedding the people who have changed since the snapshot, with the snapshot's own encoder."""
 
 import numpy as np
-from gnn.pipeline import Model
 
+from gnn.pipeline import Model
 from matchmaker.matching.models import Embedding, Snapshot
 from matchmaker.matching.serving import serving
 from matchmaker.people.changes import changing

@@ -3,7 +3,6 @@
 import logging
 
 from gnn.pipeline import Model
-
 from matchmaker.matching import folders
 from matchmaker.training.models import ModelVersion
 from matchmaker.training.runs import active_model, usable_models

@@ -1,7 +1,6 @@
 """Making a snapshot the one that serves, and clearing away what it replaces."""
 
 from gnn.pipeline import Model
-
 from matchmaker.jobs.models import Job
 from matchmaker.matching import folders
 from matchmaker.matching.directory import Directory

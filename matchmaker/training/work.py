@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
-from gnn.pipeline import train_model
 
+from gnn.pipeline import train_model
 from matchmaker.jobs.models import Job, JobError
 from matchmaker.matching import folders
 from matchmaker.matching.live import read_everybody

@@ -1,0 +1,150 @@
+"""Reacting, matching, befriending and talking. Callers check first who may see whom."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
+
+from matchmaker.connect.models import Conversation, FriendRequest, Match, Message, Notice, Reaction, Seat
+from matchmaker.connect.notices import mail_news, notify
+from matchmaker.people.actions import befriend
+from matchmaker.people.changes import changing
+from matchmaker.people.models import Friendship, Pair, Person, Purpose
+from matchmaker.safety.visibility import visible_to
+
+
+def react(person: Person, target: Person, purpose: str = Purpose.FRIENDS, *, liked: bool) -> Match | None:
+    """Like or pass. Returns the match, if the two now like each other."""
+    with changing(person, target):  # one at a time, so the second of two likes always sees the first
+        reaction, _ = Reaction.objects.get_or_create(
+            person=person, target=target, purpose=purpose, defaults={"liked": liked}
+        )
+        if reaction.liked != liked:
+            reaction.liked, reaction.at = liked, timezone.now()
+            reaction.save()
+        return _settle_match(person, target, purpose)
+
+
+def undo(person: Person, target: Person, purpose: str = Purpose.FRIENDS) -> None:
+    """Take back a like or a pass, and with it any match."""
+    with changing(person, target):
+        Reaction.objects.filter(person=person, target=target, purpose=purpose).delete()
+        _settle_match(person, target, purpose)
+
+
+def _settle_match(one: Person, other: Person, purpose: str) -> Match | None:
+    either_way = Q(person=one, target=other) | Q(person=other, target=one)
+    if Reaction.objects.filter(either_way, purpose=purpose, liked=True).count() < 2:
+        if Match.objects.filter(**Pair.of(one, other), purpose=purpose).delete()[0]:
+            about_either = Q(person=one, about=other) | Q(person=other, about=one)
+            Notice.objects.filter(about_either, kind=Notice.Kind.MATCH).delete()
+        return None
+    match, is_new = Match.objects.get_or_create(**Pair.of(one, other), purpose=purpose)
+    if is_new and visible_to(one, [other]):
+        notify(one, Notice.Kind.MATCH, about=other)
+        notify(other, Notice.Kind.MATCH, about=one)
+    return match
+
+
+def unmatch(person: Person, other: Person) -> None:
+    """End a match or an introduction. The like becomes a pass, so the other is not suggested again."""
+    pair = Pair.of(person, other)
+    with changing(person, other):
+        for purpose in list(Match.objects.filter(**pair).values_list("purpose", flat=True)):
+            react(person, other, purpose, liked=False)
+        Conversation.objects.filter(**pair).update(introduced=False)
+        Notice.objects.filter(conversation__in=Conversation.objects.filter(**pair)).delete()
+
+
+@transaction.atomic
+def pair_up_likes() -> int:
+    """After reactions were written in bulk, make matches agree with them. Returns how many are new."""
+    likes = Reaction.objects.filter(liked=True)
+
+    def liked(by: str, whom: str) -> Exists:
+        return Exists(likes.filter(person=OuterRef(by), target=OuterRef(whom), purpose=OuterRef("purpose")))
+
+    Match.objects.exclude(liked("low", "high") & liked("high", "low")).delete()
+    known = Match.objects.filter(low=OuterRef("person"), high=OuterRef("target"), purpose=OuterRef("purpose"))
+    mutual = likes.filter(liked("target", "person"), ~Exists(known), person__lt=F("target"))
+    new = [
+        Match(low_id=low, high_id=high, purpose=purpose)
+        for low, high, purpose in mutual.values_list("person", "target", "purpose")
+    ]
+    return len(Match.objects.bulk_create(new, batch_size=1000, ignore_conflicts=True))
+
+
+def request_friendship(person: Person, target: Person) -> bool:
+    """Ask, or accept if the other has asked. True if the two are now friends."""
+    with changing():  # two people who ask at once become friends
+        if Friendship.objects.filter(**Pair.of(person, target)).exists():
+            return True
+        if FriendRequest.objects.filter(person=target, target=person).delete()[0]:
+            befriend(person, target, since=timezone.now())
+            notify(target, Notice.Kind.NEW_FRIEND, about=person)
+            return True
+        FriendRequest.objects.get_or_create(person=person, target=target)
+        notify(target, Notice.Kind.FRIEND_REQUEST, about=person)
+        return False
+
+
+@transaction.atomic
+def drop_friend_request(person: Person, other: Person) -> None:
+    """Withdraw one's own request, or decline the other's."""
+    FriendRequest.objects.filter(person=person, target=other).delete()
+    FriendRequest.objects.filter(person=other, target=person).update(declined=True)
+
+
+@transaction.atomic
+def open_conversation(people: Sequence[Person], *, note: str = "", introduced: bool = False) -> Conversation:
+    """Two people's one conversation, or a new one for three.
+
+    People who are `introduced` may talk without being matched or friends, and each gets a notice.
+    All of them read the `note`.
+    """
+    if len(people) == 2:
+        conversation = Conversation.objects.get_or_create(**Pair.of(*people))[0]
+    else:
+        conversation = Conversation.objects.create()
+    seats = [Seat(conversation=conversation, person=person) for person in people]
+    Seat.objects.bulk_create(seats, ignore_conflicts=True)
+    if introduced:
+        conversation.introduced = True
+        conversation.save(update_fields=["introduced"])
+        for person, other in zip(people, [*people[1:], people[0]], strict=True):
+            notify(person, Notice.Kind.INTRODUCTION, about=other, conversation=conversation)
+    if note:
+        _append(conversation, None, note)
+    return conversation
+
+
+@transaction.atomic
+def send_message(sender: Person, conversation: Conversation, text: str) -> Message:
+    message = _append(conversation, sender, text)
+    # One email until they have caught up, however many messages follow.
+    earlier = conversation.messages.filter(pk__lt=message.pk, pk__gt=OuterRef("read_up_to"), sender=sender)
+    caught_up = conversation.seats.exclude(person=sender).filter(~Exists(earlier)).select_related("person")
+    for person in visible_to(sender, [seat.person for seat in caught_up]):
+        mail_news(person, "You have a new message", f"/messages/{conversation.public_id}/")
+    return message
+
+
+def _append(conversation: Conversation, sender: Person | None, text: str) -> Message:
+    # The update locks the conversation, so that its messages commit in the order of their keys.
+    conversation.last_message_at = timezone.now()
+    conversation.save(update_fields=["last_message_at"])
+    return Message.objects.create(conversation=conversation, sender=sender, text=text)
+
+
+def mark_read(person: Person, message: Message) -> None:
+    """`person` has seen the conversation up to this message."""
+    seat = Seat.objects.filter(conversation=message.conversation_id, person=person)
+    seat.filter(read_up_to__lt=message.pk).update(read_up_to=message.pk)
+
+
+def leave(person: Person, conversation: Conversation) -> None:
+    """Step out of a conversation of three."""
+    with transaction.atomic():
+        Seat.objects.filter(conversation=conversation, person=person).delete()
+        Notice.objects.filter(conversation=conversation, person=person).delete()

@@ -1,0 +1,62 @@
+"""Telling a member that something happened, in the app and by email."""
+
+from django.conf import settings
+from django.core.signing import Signer
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.template.loader import render_to_string
+
+from matchmaker.connect import mail
+from matchmaker.connect.models import Conversation, Mail, Notice
+from matchmaker.people.models import Community, Person
+from matchmaker.safety.visibility import everybody_visible_to
+
+unsubscribe_signer = Signer(salt="unsubscribe")
+
+
+def notify(
+    person: Person,
+    kind: Notice.Kind,
+    *,
+    about: Person | None = None,
+    conversation: Conversation | None = None,
+) -> Notice:
+    """The same notice twice is one notice and one email."""
+    notice, is_new = Notice.objects.get_or_create(
+        person=person, kind=kind, about=about, conversation=conversation
+    )
+    if is_new:
+        mail_news(
+            person, str(notice), f"/messages/{conversation.public_id}/" if conversation else "/notices/"
+        )
+    return notice
+
+
+def mail_news(person: Person, news: str, path: str) -> None:
+    """An inbox is less private than the app, so the mail names nobody and quotes nothing."""
+    if not (mail.can_send_mail() and person.wants_mail and person.visible and person.user):
+        return
+    community = Community.get()
+    unsubscribe_url = f"{settings.PUBLIC_URL}/unsubscribe/{unsubscribe_signer.sign(person.public_id)}/"
+    context = {"news": news, "community": community, "link": settings.PUBLIC_URL + path}
+    body = render_to_string("mail/news.txt", context | {"unsubscribe_url": unsubscribe_url})
+    subject = f"{community}: {news}"
+    mail.post(
+        [
+            Mail(
+                person=person,
+                to=person.user.email,
+                subject=subject,
+                body=body,
+                unsubscribe_url=unsubscribe_url,
+            )
+        ]
+    )
+
+
+def notices_for(person: Person) -> QuerySet[Notice]:
+    about_somebody_visible = Exists(everybody_visible_to(person).filter(pk=OuterRef("about")))
+    return person.notices.filter(Q(about=None) | about_somebody_visible).order_by("-pk")
+
+
+def mark_notices_read(person: Person) -> None:
+    person.notices.filter(read=False).update(read=True)

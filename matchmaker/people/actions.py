@@ -1,0 +1,132 @@
+"""Changes to profiles and friendships. With `by_member`, a change is marked so that imports leave it."""
+
+import hmac
+from collections.abc import Callable
+from datetime import datetime
+from statistics import geometric_mean
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Q
+from django.utils import timezone
+
+from matchmaker.people import photos
+from matchmaker.people.changes import changing, touch
+from matchmaker.people.models import Community, DealBreakers, Departure, EndedFriendship, Friendship, Person
+from matchmaker.people.places import find_places
+from matchmaker.people.text import distinct
+
+# What a member can say of a friend, and the edge weight that it stands for.
+CLOSENESS = {1: "Acquaintance", 2: "Friend", 3: "Close friend"}
+WEIGHTS = {1: 0.5, 2: 1.0, 3: 3.0}
+
+
+def update_profile(person: Person, *, by_member: bool, **fields: Any) -> None:
+    """Set model fields. A city brings its coordinates, and a birth date is exact, unless `fields` says."""
+    if "interests" in fields:
+        fields["interests"] = distinct(fields["interests"])
+    if "birth_date" in fields:
+        fields.setdefault("birth_date_is_estimate", False)
+    if fields.get("city", person.city) != person.city and "latitude" not in fields:
+        place = next(iter(find_places(fields["city"])), None)
+        fields |= {"latitude": place and place.latitude, "longitude": place and place.longitude}
+    with changing(person):
+        person.refresh_from_db()
+        changed = {name: value for name, value in fields.items() if getattr(person, name) != value}
+        if by_member:
+            changed["edited_fields"] = sorted({*person.edited_fields, *changed})
+        for name, value in changed.items():
+            setattr(person, name, value)
+        person.save(update_fields=changed)
+
+
+def set_deal_breakers(person: Person, purpose: str, *, by_member: bool, **fields: Any) -> DealBreakers:
+    """Set model fields of `DealBreakers`; the others stay as they are."""
+    if by_member:
+        fields["edited"] = True
+    with changing(person):
+        return DealBreakers.objects.update_or_create(person=person, purpose=purpose, defaults=fields)[0]
+
+
+def note_matches_shown(person: Person) -> None:
+    """For the organiser's funnel. Only the first time costs a query."""
+    if person.first_shown_matches_at is None:
+        person.first_shown_matches_at = timezone.now()
+        Person.objects.filter(pk=person.pk).update(first_shown_matches_at=person.first_shown_matches_at)
+
+
+def friends_of(person: Person) -> Q:
+    """A filter on `Person`."""
+    return Q(pk__in=Friendship.objects.filter(low=person).values("high")) | Q(
+        pk__in=Friendship.objects.filter(high=person).values("low")
+    )
+
+
+def befriend(
+    one: Person, other: Person, *, weight: float | None = None, since: datetime | None = None
+) -> Friendship:
+    """Make or update a confirmed friendship. What the two said of their closeness outranks `weight`."""
+    pair = Friendship.of(one, other)
+    with changing(one, other):
+        EndedFriendship.objects.filter(**pair).delete()
+        friendship = Friendship.objects.get_or_create(**pair)[0]
+        friendship.weight = _said_weight(friendship) or weight or friendship.weight
+        friendship.since = since or friendship.since
+        friendship.save()
+        return friendship
+
+
+def unfriend(one: Person, other: Person, *, by_member: bool) -> None:
+    pair = Friendship.of(one, other)
+    with changing(one, other):
+        ended, _ = Friendship.objects.filter(**pair).delete()
+        if ended and by_member:
+            EndedFriendship.objects.get_or_create(**pair)
+
+
+def set_closeness(person: Person, friend: Person, closeness: int) -> None:
+    with changing(person, friend):
+        if friendship := Friendship.objects.filter(**Friendship.of(person, friend)).first():
+            setattr(friendship, "low_closeness" if person.pk < friend.pk else "high_closeness", closeness)
+            friendship.weight = _said_weight(friendship)
+            friendship.save()
+
+
+def _said_weight(friendship: Friendship) -> float:
+    said = [WEIGHTS[level] for level in (friendship.low_closeness, friendship.high_closeness) if level]
+    return geometric_mean(said) if said else 0
+
+
+def delete_person(person: Person, *, by_member: bool) -> None:
+    """Remove a person with all that is theirs. An organiser keeps the account that runs the community."""
+    with changing() as revision:
+        if not (found := Person.objects.filter(pk=person.pk).first()):
+            return
+        for linked in (
+            friends_of(found),
+            Q(reactions__target=found),
+            Q(reactions_received__person=found),
+            Q(blocks__target=found),
+            Q(blocks_received__person=found),
+        ):
+            touch(list(Person.objects.filter(linked).values_list("pk", flat=True)), revision)
+        Departure.objects.create(
+            person_id=found.pk,
+            revision=revision,
+            id_digest=departure_digest(found.external_id) if by_member else "",
+            email_digest=departure_digest(found.email) if by_member and found.email else "",
+        )
+        photos.delete_files_on_commit(found.photos)
+        User.objects.filter(person=found, is_staff=False).delete()
+        found.delete()
+
+
+def departure_digest(text: str) -> str:
+    """What `Departure` keeps of an id or an email address. For many texts, use `departure_digester`."""
+    return departure_digester()(text)
+
+
+def departure_digester() -> Callable[[str], str]:
+    salt = Community.get().departure_salt.encode()
+    # Letter case tells ids apart, but not addresses.
+    return lambda text: hmac.digest(salt, (text.lower() if "@" in text else text).encode(), "sha256").hex()

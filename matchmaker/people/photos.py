@@ -1,0 +1,97 @@
+"""Photos. What is stored is a fresh, upright encoding of the pixels, never the file that was sent."""
+
+from collections.abc import Iterable
+from io import BytesIO
+from typing import IO
+
+from django.core.files.base import ContentFile, File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from PIL import Image, ImageOps
+from pillow_heif import register_heif_opener
+
+from matchmaker.people.models import MAX_PHOTOS, Person, new_public_id
+
+MAX_PHOTO_BYTES = 20 * 2**20
+MAX_PHOTO_PIXELS = 52_000_000  # a phone's 50 megapixels, with room to spare
+FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "GIF")
+SIZES = {"large": 1400, "small": 640}  # the longer side, largest first
+
+register_heif_opener()
+
+
+class PhotoError(ValueError):
+    pass
+
+
+def file_name(key: str, size: str) -> str:
+    return f"photos/{key}-{size}.webp"
+
+
+def add_photo(person: Person, upload: File) -> str:
+    """Returns the new photo's key."""
+    if upload.size > MAX_PHOTO_BYTES:
+        raise PhotoError(f"A photo can be {MAX_PHOTO_BYTES // 2**20} MB at most.")
+    key, encodings = new_public_id(), _encode(upload)
+    with transaction.atomic():
+        keys = _locked_keys(person)
+        if len(keys) >= MAX_PHOTOS:
+            raise PhotoError(f"There is room for {MAX_PHOTOS} photos. Remove one first.")
+        for size, encoded in encodings.items():
+            default_storage.save(file_name(key, size), ContentFile(encoded))
+        _store_keys(person, [*keys, key])
+    return key
+
+
+@transaction.atomic
+def remove_photo(person: Person, key: str) -> None:
+    if key in (keys := _locked_keys(person)):
+        _store_keys(person, [other for other in keys if other != key])
+        delete_files_on_commit([key])
+
+
+@transaction.atomic
+def put_photo_first(person: Person, key: str) -> None:
+    _store_keys(person, sorted(_locked_keys(person), key=lambda other: other != key))
+
+
+def delete_files_on_commit(keys: Iterable[str]) -> None:
+    def delete() -> None:
+        for key in keys:
+            for size in SIZES:
+                default_storage.delete(file_name(key, size))
+
+    transaction.on_commit(delete, robust=True)
+
+
+def _locked_keys(person: Person) -> list[str]:
+    return Person.objects.select_for_update().values_list("photos", flat=True).get(pk=person.pk)
+
+
+def _store_keys(person: Person, keys: list[str]) -> None:
+    person.photos = keys
+    person.save(update_fields=["photos"])
+
+
+def _encode(upload: IO[bytes]) -> dict[str, bytes]:
+    too_large = PhotoError(f"A photo can have {MAX_PHOTO_PIXELS // 10**6} megapixels at most.")
+    try:
+        with Image.open(upload, formats=FORMATS) as image:
+            if image.width * image.height > MAX_PHOTO_PIXELS:
+                raise too_large
+            image.thumbnail((SIZES["large"], SIZES["large"]))
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except Image.DecompressionBombError as error:
+        raise too_large from error
+    except PhotoError:
+        raise
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # each decoder has its own
+        raise PhotoError("That is not a photo that we can read. JPEG, PNG, HEIC and WebP work.") from error
+    pixels = Image.new("RGB", upright.size, "white")  # a new image carries no metadata
+    pixels.paste(upright, mask=upright)
+    encodings = {}
+    for size, side in SIZES.items():
+        pixels.thumbnail((side, side))
+        pixels.save(encoded := BytesIO(), "WEBP", quality=82)
+        encodings[size] = encoded.getvalue()
+    return encodings

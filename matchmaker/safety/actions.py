@@ -1,0 +1,42 @@
+"""Blocking, reporting and suspending."""
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from matchmaker.people.actions import unfriend, update_profile
+from matchmaker.people.changes import changing
+from matchmaker.people.models import Person
+from matchmaker.safety.models import Block, Report
+
+
+def block(person: Person, target: Person) -> Block:
+    """Hide two people from each other, and end their friendship if they have one."""
+    with changing(person, target):
+        unfriend(person, target, by_member=True)
+        return Block.objects.get_or_create(person=person, target=target)[0]
+
+
+def unblock(person: Person, target: Person) -> None:
+    with changing(person, target):
+        Block.objects.filter(person=person, target=target).delete()
+
+
+def report(
+    reporter: Person, target: Person, reason: str, *, details: str = "", message_text: str = ""
+) -> Report:
+    """`message_text` is a copy, as the organiser may read that message and no other."""
+    return Report.objects.create(
+        reporter=reporter, target=target, reason=reason, details=details, message_text=message_text
+    )
+
+
+def resolve(report: Report, by: User | None = None) -> None:
+    Report.objects.filter(pk=report.pk, resolved_at=None).update(resolved_at=timezone.now(), resolved_by=by)
+
+
+def suspend(person: Person) -> None:
+    update_profile(person, by_member=False, suspended=True)
+
+
+def reinstate(person: Person) -> None:
+    update_profile(person, by_member=False, suspended=False)

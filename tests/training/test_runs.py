@@ -1,0 +1,52 @@
+from datetime import timedelta
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from matchmaker.jobs.models import Job
+from matchmaker.matching.models import Snapshot
+from matchmaker.people.actions import delete_person
+from matchmaker.training import runs
+from tests.factories import change
+
+
+def test_a_double_click_starts_one_run(transactional_db):
+    assert runs.start_retrain() == runs.start_retrain() == Job.objects.get()
+
+
+def test_the_nightly_retrain_happens_only_after_a_change(clubs, run):
+    assert run(job=runs.retrain_if_changed()).state == "done"
+    assert runs.retrain_if_changed() is None
+    change(clubs[0][0], interests=["chess"])
+    assert runs.retrain_if_changed().kind == "retrain"
+
+
+def test_a_large_overlay_gets_a_new_snapshot(clubs, run, monkeypatch):
+    monkeypatch.setattr(runs, "LARGEST_OVERLAY", 2)
+    run()
+    change(clubs[0][0], bio="One")
+    assert runs.keep_snapshot_fresh() is None
+    change(clubs[0][1], bio="Two")
+    assert run(job=runs.keep_snapshot_fresh()).state == "done"
+    assert runs.keep_snapshot_fresh() is None
+
+
+def test_somebody_who_left_is_gone_from_the_stored_snapshot_within_the_hour(clubs, run):
+    run()
+    delete_person(clubs[0][0], by_member=True)
+    Snapshot.objects.update(created_at=timezone.now() - runs.FORGET_WITHIN - timedelta(seconds=1))
+    run(job=runs.keep_snapshot_fresh())
+    assert Snapshot.objects.get().people == 119
+
+
+def test_the_command_runs_to_the_end_without_a_server(clubs, shared_with_children):
+    out = StringIO()
+    call_command("retrain", verbosity=0, stdout=out)
+    assert out.getvalue().startswith(f"{runs.active_model()}: ")
+
+
+def test_the_command_names_a_bad_setting(db):
+    with pytest.raises(CommandError, match="depth must be a whole number from 1 to 6"):
+        call_command("retrain", depth=0)

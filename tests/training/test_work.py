@@ -9,6 +9,7 @@ from matchmaker.jobs import queue
 from matchmaker.matching import folders
 from matchmaker.matching.exporting import matches_of
 from matchmaker.matching.lists import Search, find_matches
+from matchmaker.matching.live import Live
 from matchmaker.matching.models import Snapshot
 from matchmaker.matching.serving import serving
 from matchmaker.training import publishing, runs, work
@@ -84,7 +85,7 @@ def test_a_failed_run_leaves_the_last_model_serving(clubs, run, monkeypatch):
 
 def test_a_run_cancelled_at_the_last_moment_publishes_nothing(clubs, run, monkeypatch):
     job = queue.create("retrain", steps=5)
-    before(monkeypatch, work, "promote", lambda: queue.cancel(job))
+    before(monkeypatch, Live, "save", lambda: queue.cancel(job))
     assert run(job=job).state == "cancelled"
     assert (serving_model(clubs[0][0]), folders.stored("snapshots")) == (None, [])
 
@@ -150,7 +151,9 @@ def test_an_empty_community_is_refused_in_plain_words(transactional_db, run):
 
 
 def test_every_shown_field_and_the_closeness_reach_the_encoders_graph(db):
-    andy = make_person(age=31, gender="man", occupation="nurse", education="Leeds", city="York", interests=["go"])
+    andy = make_person(
+        age=31, gender="man", occupation="nurse", education="Leeds", city="York", interests=["go"]
+    )
     make_friends(andy, make_person(), weight=3)
     with serving() as live:
         graph, row = live.directory.graph, live.directory.row(andy.pk)

@@ -4,6 +4,8 @@ from typing import Self
 
 from django.db import models
 
+REQUESTS_PER_MINUTE = 60_000
+
 
 def digest(key: str) -> str:
     """A key is 256 random bits, so a fast hash is as safe as a slow one."""
@@ -17,6 +19,7 @@ class ApiKey(models.Model):
     prefix = models.CharField(max_length=10, editable=False, help_text="How the key starts.")
     digest = models.CharField(max_length=64, unique=True, editable=False)
     can_write = models.BooleanField(default=False)
+    requests_per_minute = models.PositiveIntegerField(default=REQUESTS_PER_MINUTE)
     created_at = models.DateTimeField(auto_now_add=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
 
@@ -27,7 +30,10 @@ class ApiKey(models.Model):
         return self.name
 
     @classmethod
-    def issue(cls, name: str, *, can_write: bool = False) -> tuple[Self, str]:
+    def issue(
+        cls, name: str, *, can_write: bool = False, requests_per_minute: int = REQUESTS_PER_MINUTE
+    ) -> tuple[Self, str]:
         """The new row and its key, which cannot be shown again."""
         key = f"mm_{secrets.token_urlsafe(32)}"
-        return cls.objects.create(name=name, prefix=key[:8], digest=digest(key), can_write=can_write), key
+        allowed = {"can_write": can_write, "requests_per_minute": requests_per_minute}
+        return cls.objects.create(name=name, prefix=key[:8], digest=digest(key), **allowed), key

@@ -1,0 +1,32 @@
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI, Swagger
+
+from matchmaker.api import matches
+from matchmaker.api.access import OrganiserKey
+from matchmaker.api.errors import failure, handle_errors, naming_methods
+
+api = NinjaAPI(
+    title="Matchmaker API",
+    version="1",
+    description="Keep a community in step with another app, and read its matches. Ids are your own.",
+    urls_namespace="api",
+    auth=OrganiserKey(),
+    docs=Swagger(settings={"validatorUrl": None}),  # the default would send the document to swagger.io
+)
+api.add_router("", matches.router)
+handle_errors(api)
+
+
+@csrf_exempt
+def unknown(request: HttpRequest) -> HttpResponse:
+    return failure(404, "There is no such endpoint. /api/v1/docs lists them.")
+
+
+patterns, app_name_of_api, namespace = api.urls
+endpoints = [pattern for pattern in patterns if pattern.name != "api-root"]  # type: ignore[union-attr]
+for endpoint in endpoints:
+    endpoint.callback = naming_methods(endpoint.callback)  # type: ignore[arg-type]
+
+urlpatterns = [path("v1/", include((endpoints, app_name_of_api), namespace)), re_path("", unknown)]

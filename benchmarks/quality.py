@@ -12,11 +12,12 @@ from datetime import datetime
 from pathlib import Path
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from gnn.baselines import baselines
 from gnn.evaluation import THIS, first_tens, first_tens_by, judge
 from gnn.examples import gather_examples
-from gnn.graph import Graph, Kind, make_links
+from gnn.graph import Graph, Kind, Reactions, make_links
 from gnn.holdout import Split
 from gnn.matcher import Matcher, profile_vectors
 from gnn.metrics import TOP
@@ -88,6 +89,25 @@ def ablation(split: Split, settings: EncoderSettings, most: int, quick: bool) ->
     return figures
 
 
+def mutual_like_auc(folder: Path, settings: EncoderSettings, seed: int) -> float:
+    """Hide what 30% of the pairs said to each other, and predict from the match score who both said yes."""
+    graph, _, row = read_community(folder)
+    said = np.full((graph.size, graph.size), -1)
+    for x in read_rows(folder / "reactions.csv"):
+        said[row[x["person"]], row[x["target"]]] = x["reaction"] == "like"
+    met = np.triu((said >= 0) & (said.T >= 0))
+    hidden = np.zeros_like(met)
+    hidden[met] = np.random.default_rng(seed).random(met.sum()) < 0.3
+    shown = (said >= 0) & ~hidden & ~hidden.T
+    reactions = Reactions.build(*np.nonzero(shown), said[shown] == 1, graph.size)
+    matcher = train_model(graph, {"dates": reactions}, settings)[0].matcher(graph)
+    scores = np.zeros(said.shape)
+    for person in np.flatnonzero(hidden.any(axis=1)):
+        found = matcher.rank(person, hidden[person].take, 100, reactions=reactions)
+        scores[person, found.rows] = found.scores
+    return float(roc_auc_score(((said == 1) & (said.T == 1))[hidden], scores[hidden]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -96,12 +116,17 @@ def main() -> None:
     parser.add_argument("--layer", choices=LAYERS, default=EncoderSettings.layer)
     parser.add_argument("--people", type=int, default=10**9, help="judge a sample of this many")
     parser.add_argument("--quick", action="store_true", help="leave out the ranker alone")
+    parser.add_argument("--likes", action="store_true", help="measure speed-dating instead, over ten seeds")
     args = parser.parse_args()
+    settings = EncoderSettings(layer=args.layer)
+    if args.likes:
+        aucs = [mutual_like_auc(args.data / "speed-dating", settings, seed) for seed in range(10)]
+        print(f"AUC for a mutual like: {np.mean(aucs):.3f}, standard deviation {np.std(aucs):.3f}")
+        return
 
     cells = defaultdict(list)
     for name in args.graphs:
         graph, links, _ = read_community(args.data / name)
-        settings = EncoderSettings(layer=args.layer)
         runs = [
             ablation(hide_friendships(graph, links, seed), settings, args.people, args.quick)
             for seed in args.seeds

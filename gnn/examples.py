@@ -7,7 +7,6 @@ import numpy as np
 
 from gnn.graph import Graph
 from gnn.holdout import Split
-from gnn.index import NOBODY
 from gnn.matcher import Matcher
 from gnn.pairs import FEATURES, scaled
 from gnn.ranker import Ranker
@@ -55,7 +54,7 @@ def _examples(
     """One for each of `people` whose shortlist holds a hidden friend."""
     for person in people:
         around = matcher.surroundings(person)
-        rows = shortlist(around, matcher.index, split.eligible(person), USUAL_COUNT, None, NOBODY)
+        rows = shortlist(around, matcher.index, split.eligible(person), USUAL_COUNT)
         wanted = np.isin(rows, split.hidden.row(person)["row"])
         if wanted.any():
             features = around.features(rows)

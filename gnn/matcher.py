@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from gnn.both_sides import sigmoid
 from gnn.graph import Graph, Reactions
 from gnn.hashing import uniform
 from gnn.index import NOBODY, Eligible, Index, distances
@@ -74,7 +75,7 @@ class Matcher:
             rows, apart = rows[:count], apart[:count]
             scores = (1 - apart.astype(np.float64) / 2).clip(1e-9, 1 - 1e-9)
         else:
-            rows = shortlist(around, self.index, eligible, count, radius, include.astype(np.int32))
+            rows = shortlist(around, self.index, eligible, count, radius, reactions, include)
             scores = self._scores(person, rows, around.features(rows), reactions)
             first = np.argsort(-scores, kind="stable")[:count]
             rows, scores = rows[first], scores[first]
@@ -91,7 +92,7 @@ class Matcher:
         if len(place):
             score = listed.scores[place[0]]
         else:
-            rows = np.union1d(shortlist(around, self.index, eligible, USUAL_COUNT, None, NOBODY), pair)
+            rows = np.union1d(shortlist(around, self.index, eligible, USUAL_COUNT, None, reactions), pair)
             score = self._scores(person, rows, around.features(rows), reactions)[rows == other][0]
         values = around.features(pair)[0].tolist()
         return Explanation(
@@ -116,4 +117,7 @@ class Matcher:
             earned = np.empty_like(odds)
             earned[by_profile] = np.sort(odds) + 1e-5
             odds[friendless] = earned[friendless]
-        return 1 / (1 + np.exp(-odds - 1e-6 * luck))
+        chance = sigmoid(odds + 1e-6 * luck)
+        if reactions is None:
+            return chance
+        return self.ranker.taste.mutual_chance(reactions, person, rows, chance, features)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -28,6 +28,7 @@ from gnn.matcher import Matcher
 from gnn.ranker import Ranker
 from gnn.ranker_training import fit_ranker
 from gnn.settings import EncoderSettings
+from gnn.taste_training import fit_taste
 from gnn.train import OnStep
 
 __all__ = ["Evaluation", "Model", "train_model"]
@@ -78,7 +79,8 @@ def train_model(
         split, active = (shared, active) if _judgeable(shared) else (split, None)
 
     report("Training the encoder", 0.0)
-    embedder = Embedder.fit(split.graph, settings, on_step=on_step)
+    likes = max(reactions.values(), key=lambda purpose: purpose.sent.lengths().sum(), default=None)
+    embedder = Embedder.fit(split.graph, settings, likes=likes, on_step=on_step)
     examples = gather_examples(
         hold_out.folds(split.graph, rng),
         embedder.embed,
@@ -86,15 +88,16 @@ def train_model(
         lambda done: report("Gathering examples", 0.35 + 0.35 * done),
     )
     report("Training the ranker", 0.7)
-    model = Model(embedder, fit_ranker(examples, settings.seed), hold_out)
+    ranker = fit_ranker(examples, settings.seed)
+    matcher = Matcher.build(split.graph, embedder.embed(split.graph), ranker)
+    model = Model(embedder, replace(ranker, taste=fit_taste(matcher, reactions.values(), rng)), hold_out)
 
     report("Judging the model", 0.8)
     people = split.askers(MOST_MEMBERS, MOST_NEWCOMERS, rng)
-    lists = {
-        name: first_tens(contender.matcher(split.graph), split, people) if len(people) else []
-        for name, contender in ((THIS, model), (ACTIVE, active))
-        if contender
-    }
+    lists = {THIS: first_tens(matcher, split, people)}
+    del matcher  # a large community's vectors take gigabytes
+    if active:
+        lists[ACTIVE] = first_tens(active.matcher(split.graph), split, people)
     report("Judging the baselines", 0.9)
     lists |= {name: first_tens_by(method, people) for name, method in baselines(split).items()}
     return model, judge(split, people, lists)

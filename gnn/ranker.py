@@ -1,11 +1,12 @@
 """The learned part of a match's score: a linear model with a small network beside it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from gnn.both_sides import Taste
 from gnn.pairs import FEATURES, scaled
 
 FILE = "ranker.npz"
@@ -22,6 +23,7 @@ def forward(inputs: Any, weights: dict[str, Any]) -> Any:
 @dataclass(frozen=True)
 class Ranker:
     weights: dict[str, np.ndarray]
+    taste: Taste = field(default_factory=Taste)  # what likes and passes taught
 
     @classmethod
     def prior(cls) -> Self:
@@ -42,9 +44,13 @@ class Ranker:
         return forward(scaled(features), self.weights).astype(np.float64)
 
     def save(self, folder: Path) -> None:
-        np.savez(folder / FILE, allow_pickle=False, **self.weights)
+        np.savez(
+            folder / FILE, allow_pickle=False, taste=[self.taste.usual, *self.taste.weights], **self.weights
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         with np.load(folder / FILE) as saved:
-            return cls(dict(saved))
+            weights = dict(saved)
+        usual, *taste = weights.pop("taste").tolist()
+        return cls(weights, Taste(usual, tuple(taste)))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from gnn import walks
-from gnn.index import Eligible, Index, Neighbours, distances
+from gnn.graph import Reactions
+from gnn.index import NOBODY, Eligible, Index, Neighbours, distances
 from gnn.pairs import Surroundings
 
 USUAL_COUNT = 100  # every count up to this gets the same shortlist
@@ -30,9 +31,15 @@ def nearest(
 
 
 def shortlist(
-    around: Surroundings, index: Index, eligible: Eligible, count: int, radius: float | None, more: np.ndarray
+    around: Surroundings,
+    index: Index,
+    eligible: Eligible,
+    count: int,
+    radius: float | None = None,
+    reactions: Reactions | None = None,
+    include: np.ndarray = NOBODY,
 ) -> np.ndarray:
-    """Ascending rows: the nearest in the index, the best by each walk, and the eligible among `more`."""
+    """Ascending rows: the nearest in the index, the best by each walk, the asker's admirers and `include`."""
     query, vectors, count = around.vectors[around.person], around.vectors, max(count, USUAL_COUNT)
 
     def allowed(rows: np.ndarray) -> np.ndarray:
@@ -47,4 +54,11 @@ def shortlist(
         for column, share in SOURCES.items()
     ]
     near = index.search(query, vectors, eligible, count, radius).rows
-    return np.unique(np.concatenate([near, more[allowed(more)], *chosen]))
+    if reactions is not None:
+        received = reactions.received.row(around.person)
+        admirers = received["row"][received["liked"]]
+        chosen.append(admirers[allowed(admirers)[:count]])
+    if len(include):
+        include = include.astype(np.int32)
+        chosen.append(include[allowed(include)])
+    return np.unique(np.concatenate([near, *chosen]))

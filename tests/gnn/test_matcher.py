@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from gnn.graph import Graph, Kind, make_links
+from gnn.graph import Graph, Kind, Reactions, make_links
 from gnn.index import Index, distances
 from gnn.matcher import Matcher, describe, profile_vectors
 from gnn.ranker import Ranker
@@ -48,3 +48,10 @@ def test_a_radius_is_a_hard_inclusive_bound():
 def test_serving_needs_no_training_library():
     check = "import sys, gnn.matcher; assert not {'torch', 'sklearn'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_somebody_who_liked_the_asker_comes_first():
+    matcher = untrained(community(500))
+    tenth = matcher.rank(0, lambda rows: rows > 0, 10).rows[-1:]
+    reactions = Reactions.build(tenth, np.array([0]), np.array([True]), 500)
+    assert matcher.rank(0, lambda rows: rows > 0, 10, reactions=reactions).rows[0] == tenth[0]

@@ -82,7 +82,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("depth", models.PositiveSmallIntegerField(default=2)),
-                ("width", models.PositiveSmallIntegerField(default=64)),
+                ("width", models.PositiveSmallIntegerField(default=32)),
             ],
             options={
                 "verbose_name_plural": "training settings",

@@ -22,6 +22,7 @@ from gnn.signals import Clock, closeness, edge_signals, person_signals
 from gnn.train import OnStep, pick_device, seeded, train
 
 CHUNK = 4096  # people whose working arrays are held at once
+LARGEST_NEIGHBOURHOOD = 100_000  # people; bounds the memory that embedding a few rows takes
 LAYER_RATE = 0.003  # slow, as the layers have weights enough to memorise
 SHARE_RATE = 0.03
 
@@ -63,7 +64,9 @@ class Embedder:
         vectors = np.empty((graph.size if rows is None else len(rows), self.width), np.float32)
         if not len(vectors):
             return vectors
-        part = whole(graph) if rows is None else neighbourhood(graph, rows, self.network.hops)
+        part = whole(graph).heard(graph) if rows is None else neighbourhood(graph, rows, self.network.hops)
+        if rows is not None and len(rows) > 1 and len(part.people) > LARGEST_NEIGHBOURHOOD:
+            return np.concatenate([self.embed(graph, half) for half in np.array_split(rows, 2)])
         places = part.people if rows is None else np.searchsorted(part.people, rows)
         profiles = torch.cat(
             [
@@ -99,9 +102,8 @@ class Embedder:
 
         def next_loss() -> Tensor:
             visible, questions = lessons.draw()
-            views = self._spread(
-                graph, visible, network.profiles(blocks), self.clock and self.clock.at(visible.day)
-            )
+            clock = self.clock and self.clock.at(visible.day)
+            views = self._spread(graph, visible.heard(graph), network.profiles(blocks), clock)
             losses = []
             for *groups, excluded in questions:
                 rows, places = self._tensor(np.concatenate(groups)).unique(return_inverse=True)
@@ -125,14 +127,8 @@ class Embedder:
     def _spread(self, graph: Graph, part: Subgraph, profiles: Tensor, clock: Clock | None) -> Views:
         signals = person_signals(part, graph.traits.lengths(part.people), clock, self.network.hops)
         weight = closeness(part)
-        arrays = (
-            part.senders,
-            part.receivers,
-            weight,
-            edge_signals(part, weight, clock),
-            part.degree.astype(np.float32),
-        )
-        edges = Edges(*map(self._tensor, arrays))
+        features, degree = edge_signals(part, weight, clock), part.fan_in.astype(np.float32)
+        edges = Edges(*map(self._tensor, (part.senders, part.receivers, weight, features, degree)))
         marks = directions(graph.seeds[part.people], MARK_WIDTH)
         return self.network.spread(profiles, self._tensor(marks), self._tensor(signals), edges)
 

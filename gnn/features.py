@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from gnn.graph import Graph, Kind
+from gnn.hashing import scramble
 
 AGE = len(Kind)
 BLOCKS = AGE + 1
@@ -17,10 +18,8 @@ SAMPLE = 50_000  # people; more would hardly change which interests go together
 def directions(keys: np.ndarray, width: int) -> np.ndarray:
     """A fixed random unit vector for each uint64 key: its signs are the bits of SplitMix64."""
     state = keys[:, None] + np.arange(1, width // 64 + 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    state = (state ^ state >> 30) * np.uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ state >> 27) * np.uint64(0x94D049BB133111EB)
-    bits = np.unpackbits((state ^ state >> 31).astype("<u8").view(np.uint8), axis=1, count=width)
-    return np.where(bits, np.float32(width**-0.5), np.float32(-(width**-0.5)))
+    bits = np.unpackbits(scramble(state).astype("<u8").view(np.uint8), axis=1, count=width)
+    return np.array([-(width**-0.5), width**-0.5], np.float32)[bits]
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

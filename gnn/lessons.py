@@ -8,10 +8,10 @@ import scipy.sparse as sp
 from gnn.graph import Reactions
 from gnn.sampling import Subgraph
 
-HIDDEN_LINKS = 0.15
+HIDDEN_LINKS = 0.12
 HIDDEN_PEOPLE = 0.04  # lose all their friendships, to stand for newcomers
-PAIRS = 1024
-STRANGERS = 1024
+PAIRS = 768
+STRANGERS = 768
 
 
 class Question(NamedTuple):

@@ -11,16 +11,15 @@ from gnn.features import BLOCKS
 from gnn.settings import EncoderSettings
 from gnn.signals import EDGE_SIGNALS, PERSON_SIGNALS
 
-MARK_WIDTH = 127
-EXTRA = 1
+MARK_WIDTH = 159  # two unrelated marks overlap by about 1 / sqrt(this), which is the main noise
 
 
 class Views(NamedTuple):
     """Everybody as seen from 0, 1, 2, ... hops."""
 
     profile: list[Tensor]  # each [people, width]
-    structure: list[Tensor]  # each [people, MARK_WIDTH]
-    signals: Tensor  # [people, PERSON_SIGNALS]
+    structure: list[Tensor]  # each [people, MARK_WIDTH], of length one or zero
+    signals: Tensor  # [people, PERSON_SIGNALS + hops]
 
 
 class PersonEncoder(nn.Module):
@@ -37,7 +36,7 @@ class PersonEncoder(nn.Module):
     def __init__(self, settings: EncoderSettings) -> None:
         super().__init__()
         self.width = settings.width + MARK_WIDTH + 1
-        self.hops = settings.depth + EXTRA
+        self.hops = settings.depth + 1
         self.encoder = Encoder(settings, settings.width, EDGE_SIGNALS)
         self.encoder.start_as_smoothing()
         self.importance = nn.Parameter(torch.tensor([0.0] + [-1.0] * (BLOCKS - 1)))  # logarithms
@@ -53,24 +52,25 @@ class PersonEncoder(nn.Module):
         return _unit((blocks * self.importance.exp()[:, None]).sum(dim=1))
 
     def spread(self, profiles: Tensor, marks: Tensor, signals: Tensor, edges: Edges) -> Views:
-        structure = [marks]
+        profile, structure, columns = [profiles, *self.encoder(profiles, edges)], [marks], [signals]
         for _ in range(self.hops):
-            structure.append((edges.balanced @ structure[-1]).div_(edges.degree.clamp(min=1)[:, None]))
-        return Views([profiles, *self.encoder(profiles, edges)], structure, signals)
+            total = edges.balanced @ structure[-1]
+            length = total.norm(dim=1, keepdim=True)
+            structure.append(total.div_(length.clamp(min=1e-6)))
+            # Marks cancel out less where friends know each other, so the length tells how close-knit.
+            columns.append((length / edges.degree.clamp(min=1)[:, None] + 0.05).log() + 1)
+        return Views(profile, structure, torch.cat(columns, dim=1))
 
     def forward(self, views: Views, rows: Tensor) -> Tensor:
         """[rows, self.width] unit vectors."""
         profile = torch.stack([_unit(state.index_select(0, rows)) for state in views.profile], dim=1)
-        structure = torch.stack([state[rows] for state in views.structure], dim=1)
-        lengths = structure.norm(dim=2)  # marks cancel out less where friends know each other
-        signals = torch.cat([views.signals[rows], (lengths[:, 1:] + 0.05).log() + 1], dim=1)
-        by_layer, by_hop, by_part = self.shares(signals).split(self.outputs, dim=1)
+        structure = torch.stack([state.index_select(0, rows) for state in views.structure], dim=1)
+        by_layer, by_hop, by_part = self.shares(views.signals[rows]).split(self.outputs, dim=1)
         by_part = (2 * (by_part / 2).tanh()).exp()  # bounded, so that no part is lost for good early on
-        linked = lengths[:, 1:2] > 0  # a mark that nobody else carries only breaks ties
+        linked = structure[:, 1].any(dim=1, keepdim=True)  # a mark that nobody else carries only breaks ties
         parts = [
             _blend(profile, by_layer + 1) * by_part[:, :1],
-            _blend(structure, (by_hop + 1) / (lengths + 1e-6))
-            * by_part[:, 1:2].where(linked, 0.01 * by_part[:, :1]),
+            _blend(structure, by_hop + 1) * by_part[:, 1:2].where(linked, 0.01 * by_part[:, :1]),
             by_part[:, 2:] * 0.5,
         ]
         return nn.functional.normalize(torch.cat(parts, dim=1))
@@ -78,7 +78,7 @@ class PersonEncoder(nn.Module):
 
 def _blend(states: Tensor, shares: Tensor) -> Tensor:
     """[people, states, width] and [people, states] -> [people, width]."""
-    return _unit((states * shares[:, :, None]).sum(dim=1))
+    return _unit((shares[:, None] @ states)[:, 0])
 
 
 def _unit(vectors: Tensor) -> Tensor:

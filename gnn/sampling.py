@@ -5,7 +5,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from gnn.graph import Graph
+from gnn.hashing import uniform
 
+MOST_HEARD = 300  # friends; a hub takes messages from a fixed sample, which bounds every neighbourhood
 REGION_PEOPLE = 10_000
 REGION_EDGES = 250_000
 
@@ -28,6 +30,16 @@ class Subgraph(NamedTuple):
             self.people, degree, receivers, self.senders[kept], self.weight[kept], self.day[kept]
         )
 
+    def heard(self, graph: Graph) -> Self:
+        """Without the edges that hubs pass over."""
+        kept = _heard(graph, self.people, self.receivers, self.people[self.senders], self.weight)
+        return self.only(kept)._replace(degree=self.degree)
+
+    @property
+    def fan_in(self) -> np.ndarray:
+        """[people]: how many friends each takes messages from."""
+        return np.minimum(self.degree, MOST_HEARD)
+
 
 def whole(graph: Graph) -> Subgraph:
     receivers, friends = graph.friends.gather()
@@ -43,6 +55,8 @@ def neighbourhood(graph: Graph, rows: np.ndarray, hops: int) -> Subgraph:
     for _ in range(hops):
         inner = people
         owners, friends = graph.friends.gather(inner)
+        heard = _heard(graph, inner, owners, friends["row"], friends["weight"])
+        owners, friends = owners[heard], friends[heard]
         people, places = np.unique(np.concatenate([inner, friends["row"]]), return_inverse=True)
     receivers, senders = places[owners], places[len(inner) :]
     return Subgraph(
@@ -71,3 +85,16 @@ def region(graph: Graph, rng: np.random.Generator) -> Subgraph:
     senders = np.searchsorted(people, friends["row"])
     cut = Subgraph(people, degree[people], receivers, senders, friends["weight"], friends["day"])
     return cut.only(inside[friends["row"]])
+
+
+def _heard(
+    graph: Graph, people: np.ndarray, owners: np.ndarray, friends: np.ndarray, weight: np.ndarray
+) -> np.ndarray:
+    """Whether each `people[owner]` hears that friend, by a lot that favours close friends and repeats."""
+    crowded = np.flatnonzero((np.bincount(owners) > MOST_HEARD)[owners])
+    hubs = owners[crowded]
+    lots = -np.log1p(-uniform(graph.seeds[people[hubs]] ^ graph.seeds[friends[crowded]])) / weight[crowded]
+    places = np.arange(len(hubs)) - np.searchsorted(hubs, hubs)
+    heard = np.ones(len(owners), np.bool_)
+    heard[crowded[np.lexsort((lots, hubs))]] = places < MOST_HEARD
+    return heard

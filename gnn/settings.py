@@ -12,8 +12,8 @@ class EncoderSettings:
     layer: str = "sage"
     aggregation: str = "mean"
     depth: int = 2  # rounds of message passing
-    width: int = 64  # numbers for each node inside the layers
-    steps: int = 50  # of training
+    width: int = 32  # numbers for each node inside the layers
+    steps: int = 70  # of training
     seed: int = 0
 
     def __post_init__(self) -> None:

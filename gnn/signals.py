@@ -33,9 +33,8 @@ class Clock(NamedTuple):
 
 def closeness(part: Subgraph) -> np.ndarray:
     """Each edge's weight against its receiver's others: 1 on average, whatever the scale."""
-    softened = np.sqrt(part.weight)
-    usual = _totals(part, softened) / np.maximum(part.degree, 1)
-    return softened / usual.astype(np.float32)[part.receivers]
+    softened = np.log1p(part.weight / _means(part, part.weight)[part.receivers])  # none drowns out the rest
+    return softened / _means(part, softened)[part.receivers]
 
 
 def edge_signals(part: Subgraph, weight: np.ndarray, clock: Clock | None) -> np.ndarray:
@@ -52,7 +51,7 @@ def edge_signals(part: Subgraph, weight: np.ndarray, clock: Clock | None) -> np.
 def person_signals(part: Subgraph, trait_counts: np.ndarray, clock: Clock | None, hops: int) -> np.ndarray:
     """float32 [people, PERSON_SIGNALS]: how connected, how well described and how active each person is."""
     connected = np.log1p(part.degree)
-    friends_connected = _totals(part, connected.astype(np.float32)[part.senders]) / np.maximum(part.degree, 1)
+    friends_connected = _means(part, connected.astype(np.float32)[part.senders])
     columns = [
         connected - 2,
         part.degree == 0,
@@ -77,6 +76,10 @@ def person_signals(part: Subgraph, trait_counts: np.ndarray, clock: Clock | None
 
 def _totals(part: Subgraph, values: np.ndarray) -> np.ndarray:
     return np.bincount(part.receivers, values, minlength=len(part.people))
+
+
+def _means(part: Subgraph, values: np.ndarray) -> np.ndarray:
+    return (_totals(part, values) / np.maximum(part.fan_in, 1)).astype(np.float32)
 
 
 def _latest(part: Subgraph, days: np.ndarray) -> np.ndarray:

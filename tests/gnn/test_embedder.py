@@ -10,8 +10,8 @@ from gnn.settings import AGGREGATIONS, LAYERS, EncoderSettings
 SIZE = 240
 GROUP = np.arange(SIZE) % 8
 SAME_GROUP = GROUP[:, None] == GROUP
-QUICK = EncoderSettings(width=32, steps=3)
-THOROUGH = EncoderSettings(width=32, steps=25)
+QUICK = EncoderSettings(steps=3)
+THOROUGH = EncoderSettings(steps=25)
 NO_LINKS = make_links(np.empty(0), np.empty(0))
 
 
@@ -69,11 +69,21 @@ def test_the_smallest_communities_get_unit_vectors(layer, size, linked, describe
 def test_a_neighbourhood_alone_gives_the_vector_that_the_whole_graph_gives(layer, aggregation):
     graph = community()
     graph = graph.with_links(without(graph.links()[::2], [5]))
-    embedder = Embedder.fit(graph, EncoderSettings(layer, aggregation, width=32, steps=4))
+    embedder = Embedder.fit(graph, EncoderSettings(layer, aggregation, steps=4))
     everybody = embedder.embed(graph)
     for rows in np.array([7]), np.array([5]), np.array([200, 5, 7, 200]):
         assert len(sampling.neighbourhood(graph, rows, embedder.network.hops).people) < SIZE
         assert np.allclose(embedder.embed(graph, rows), everybody[rows], atol=1e-5)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_hub_hears_the_same_few_friends_in_a_neighbourhood_as_in_the_whole_graph(layer, monkeypatch):
+    monkeypatch.setattr(sampling, "MOST_HEARD", 3)
+    graph = community()
+    rows = graph.friends.lengths().argmax(keepdims=True)
+    embedder = Embedder.fit(graph, EncoderSettings(layer, steps=3))
+    assert len(sampling.neighbourhood(graph, rows, 1).people) == 4 < graph.friends.lengths(rows)
+    assert np.allclose(embedder.embed(graph, rows), embedder.embed(graph)[rows], atol=1e-5)
 
 
 def test_a_few_rows_are_embedded_without_reading_the_rest():
@@ -92,6 +102,13 @@ def test_a_few_rows_are_embedded_without_reading_the_rest():
         endless_rows(graph.holders), endless(graph.trait_keys), endless(graph.trait_kinds),
     )  # fmt: skip
     assert_unit_vectors(embedder.embed(huge, np.array([3, 10**9])), 2, embedder.width)
+
+
+def test_rows_whose_neighbourhood_is_too_large_are_embedded_in_parts(monkeypatch):
+    monkeypatch.setattr("gnn.embedder.LARGEST_NEIGHBOURHOOD", 10)
+    graph, rows = community(), np.array([30, 2, 17])
+    embedder = Embedder.fit(graph, QUICK)
+    assert np.allclose(embedder.embed(graph, rows), embedder.embed(graph)[rows], atol=1e-5)
 
 
 def test_rows_may_lie_in_any_order_among_dead_items():
@@ -122,14 +139,14 @@ def test_renumbering_people_and_traits_only_reorders_the_vectors(layer):
         make_links(place[links["a"]], place[links["b"]]),
         [traits[row] for row in order],
     )
-    embedder = Embedder.fit(graph, EncoderSettings(layer, width=32, steps=3))
+    embedder = Embedder.fit(graph, EncoderSettings(layer, steps=3))
     assert np.allclose(embedder.embed(renumbered), embedder.embed(graph)[order], atol=1e-5)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_saved_model_gives_the_same_vectors(layer, tmp_path):
     graph = community()
-    embedder = Embedder.fit(graph, EncoderSettings(layer, width=32, steps=3))
+    embedder = Embedder.fit(graph, EncoderSettings(layer, steps=3))
     embedder.save(tmp_path)
     assert np.array_equal(Embedder.load(tmp_path).embed(graph), embedder.embed(graph))
 
@@ -161,7 +178,7 @@ def test_each_step_is_reported_and_the_loss_falls():
 @pytest.mark.parametrize("layer", LAYERS)
 def test_groups_are_found_from_friendships_alone(layer):
     graph = Graph.build(ids(SIZE), planted_links())
-    vectors = Embedder.fit(graph, EncoderSettings(layer, width=32, steps=10)).embed(graph)
+    vectors = Embedder.fit(graph, EncoderSettings(layer, steps=10)).embed(graph)
     assert share_of_nearest_in_own_group(vectors, np.arange(SIZE)) > 0.8
 
 
@@ -169,7 +186,7 @@ def test_groups_are_found_from_friendships_alone(layer):
 def test_newcomers_are_placed_by_their_profile(layer):
     graph, newcomers = community(), np.arange(16)
     graph = graph.with_links(without(graph.links(), newcomers))
-    vectors = Embedder.fit(graph, EncoderSettings(layer, width=32, steps=10)).embed(graph)
+    vectors = Embedder.fit(graph, EncoderSettings(layer, steps=10)).embed(graph)
     assert share_of_nearest_in_own_group(vectors, newcomers) > 0.8
 
 
@@ -202,7 +219,7 @@ def test_the_closer_friend_pulls_harder_on_any_scale(scale):
 
     def commonest_group_nearby(weights):
         own = make_links(np.array([0, 0]), np.array([1, 2]), np.array(weights))
-        links = np.concatenate([without(planted_links(), [0]), own])
+        links = np.concatenate([without(planted_links(inside=0.4), [0]), own])
         links["weight"] *= scale
         graph = Graph.build(ids(SIZE), links)
         vectors = Embedder.fit(graph, THOROUGH).embed(graph)

@@ -34,7 +34,9 @@ INSTALLED_APPS = [
     "matchmaker.training",
     "matchmaker.transfer",
     "matchmaker.demo",
+    "matchmaker.rounds",
     "matchmaker.api",
+    "matchmaker.console",
     "matchmaker.ops",
     "unfold",
     "django.contrib.admin",
@@ -132,6 +134,15 @@ CELERY_BEAT_SCHEDULE = {
         "options": {"expires": 60},
     },
     "tidy-up": {"task": "matchmaker.ops.tasks.tidy_up", "schedule": crontab(minute="10")},
+    "sweep-rounds": {
+        "task": "matchmaker.rounds.tasks.sweep_rounds",
+        "schedule": 30,
+        "options": {"expires": 30},
+    },
+    "delete-old-files": {
+        "task": "matchmaker.console.tasks.delete_old_files",
+        "schedule": crontab(minute="20"),
+    },
     "retrain-nightly": {
         "task": "matchmaker.training.tasks.retrain_if_changed",
         "schedule": crontab(hour="3", minute="30"),
@@ -141,6 +152,8 @@ CELERY_BEAT_SCHEDULE = {
 JOB_KINDS = {
     "retrain": ("matchmaker.training.work.retrain", "training"),
     "snapshot": ("matchmaker.training.work.snapshot", "training"),
+    "round": ("matchmaker.rounds.work.advance", "default"),
+    "invite": ("matchmaker.console.inviting.invite", "default"),
 }
 
 # Accounts, mail and rate limits

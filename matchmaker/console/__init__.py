@@ -1,0 +1,1 @@
+"""The organiser's console: the Django admin, with pages of its own."""

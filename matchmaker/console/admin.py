@@ -1,0 +1,167 @@
+"""The long lists. They only read: a change is an action, on a page of its own."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.models import LogEntry
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.template.defaultfilters import date
+from django.urls import URLPattern, reverse
+from django.utils.html import format_html
+from django.utils.timezone import localtime
+from unfold.admin import ModelAdmin
+
+from matchmaker.console.actions import set_joins_rounds
+from matchmaker.console.audit import record
+from matchmaker.console.figures import ISOLATED, MEMBER
+from matchmaker.console.site import site
+from matchmaker.console.templatetags.console import person_link, person_state
+from matchmaker.people.models import Friendship, Person
+
+
+class Listing(ModelAdmin):
+    """The admin's list alone, without its pages that save and delete rows directly."""
+
+    heading: str
+    list_display_links = None
+    list_per_page = 50
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    actions: Any = None
+
+    def get_urls(self) -> list[URLPattern]:
+        return [url for url in super().get_urls() if (url.name or "").endswith("_changelist")]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """The admin would filter by any field named in the address, private ones too."""
+        return lookup == Kind.parameter_name and Kind in self.list_filter
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True  # to every organiser; the site has checked that
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class Kind(admin.SimpleListFilter):
+    title, parameter_name = "who", "who"
+    KINDS = {
+        "members": ("Members", MEMBER),
+        "isolated": ("Members with no friends", ISOLATED),
+        "rounds": ("Members who join rounds", MEMBER & Q(joins_rounds=True)),
+        "not-joined": ("Not joined yet", Q(status=Person.Status.HIDDEN)),
+        "paused": ("Paused", Q(status=Person.Status.PAUSED)),
+        "suspended": ("Suspended", Q(suspended=True)),
+        "organisers": ("Organisers", Q(user__is_staff=True)),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: admin.ModelAdmin) -> list[tuple[str, str]]:
+        return [(key, title) for key, (title, _) in self.KINDS.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        kind = self.KINDS.get(self.value() or "")
+        return queryset.filter(kind[1]) if kind else queryset
+
+
+@admin.register(Person, site=site)
+class People(Listing):
+    heading = "People"
+    list_display = ["person", "external_id", "email", "city", "state"]
+    list_filter = [Kind]
+    list_before_template = "console/parts/people_tools.html"
+    search_fields = ["name", "email", "=external_id"]
+    search_help_text = "Name, email or id"
+    ordering = ["-pk"]
+    actions = ["join_rounds", "leave_rounds"]
+
+    @admin.display(description="Name", ordering="name")
+    def person(self, person: Person) -> str:
+        return person_link(person)
+
+    @admin.display(description="Status")
+    def state(self, person: Person) -> str:
+        return person_state(person)
+
+    @admin.action(description="Put into introduction rounds")
+    def join_rounds(self, request: HttpRequest, people: QuerySet[Person]) -> None:
+        self._set_rounds(request, people, True, "into")
+
+    @admin.action(description="Take out of introduction rounds")
+    def leave_rounds(self, request: HttpRequest, people: QuerySet[Person]) -> None:
+        self._set_rounds(request, people, False, "out of")
+
+    def _set_rounds(self, request: HttpRequest, people: QuerySet[Person], joins: bool, way: str) -> None:
+        done = f"Moved {set_joins_rounds(people, joins):,} people {way} introduction rounds"
+        record(request, done)
+        messages.success(request, f"{done}. Members with an account choose for themselves.")
+
+
+@admin.register(Friendship, site=site)
+class Friendships(Listing):
+    heading = "Friendships"
+    list_display = ["one", "other", "began", "change"]
+    list_select_related = ["low", "high"]
+    list_before_template = "console/parts/friendship_tools.html"
+    search_fields = ["low__name"]  # switches the search box on
+    search_help_text = "Either person's name, email or id"
+    sortable_by = ()
+    ordering = ["-pk"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet, search_term: str
+    ) -> tuple[QuerySet, bool]:
+        if not search_term:
+            return queryset, False
+        exact = Person.objects.filter(external_id=search_term)
+        people = exact if exact.exists() else find_people(request, search_term)
+        return queryset.filter(Q(low__in=people) | Q(high__in=people)), False
+
+    @admin.display(description="Person")
+    def one(self, friendship: Friendship) -> str:
+        return person_link(friendship.low)
+
+    @admin.display(description="Friend")
+    def other(self, friendship: Friendship) -> str:
+        return person_link(friendship.high)
+
+    @admin.display(description="Since")
+    def began(self, friendship: Friendship) -> str:
+        return date(friendship.since and localtime(friendship.since), "j M Y")
+
+    @admin.display(description="")
+    def change(self, friendship: Friendship) -> str:
+        address = reverse("console:end_friendship", args=[friendship.pk])
+        return format_html('<a class="link" href="{}">End…</a>', address)
+
+
+@admin.register(LogEntry, site=site)
+class AuditTrail(Listing):
+    heading = "Audit trail"
+    list_display = ["when", "organiser", "what", "subject"]
+    list_select_related = ["user", "content_type"]
+    search_fields = ["change_message", "object_repr", "user__email"]
+    search_help_text = "Action, subject or organiser"
+    ordering = ["-pk"]
+
+    def when(self, entry: LogEntry) -> str:
+        return date(localtime(entry.action_time), "j M Y, H:i")
+
+    def organiser(self, entry: LogEntry) -> str:
+        return entry.user.email or entry.user.username
+
+    def what(self, entry: LogEntry) -> str:
+        return entry.change_message
+
+    def subject(self, entry: LogEntry) -> str:
+        if entry.content_type and entry.content_type.model_class() is Person:
+            address = reverse("console:person", args=[entry.object_id])
+            return format_html('<a class="link" href="{}">{}</a>', address, entry.object_repr)
+        return entry.object_repr
+
+
+def find_people(request: HttpRequest, text: str) -> QuerySet[Person]:
+    return site.get_model_admin(Person).get_search_results(request, Person.objects.all(), text)[0]

@@ -1,0 +1,39 @@
+"""Uploads that wait for a job, and downloads that a job made. They hold personal data, so none stays."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from matchmaker.jobs.models import Job
+from matchmaker.people.models import new_public_id
+
+FOLDER = "console"
+KEPT_FOR = timedelta(hours=6)
+
+
+def store(file: File, suffix: str) -> str:
+    """Returns its name in the storage."""
+    return default_storage.save(f"{FOLDER}/{new_public_id()}{suffix}", file)
+
+
+@contextmanager
+def download(job: Job, name: str) -> Iterator[Path]:
+    """A path to write to, which becomes the job's download."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / name
+        yield path
+        with path.open("rb") as file:
+            job.report("Storing the file", 0.99, file=store(File(file), path.suffix), name=name)
+
+
+def delete_old() -> None:
+    with suppress(FileNotFoundError):  # no folder yet, or another worker was quicker
+        for name in default_storage.listdir(FOLDER)[1]:
+            if default_storage.get_modified_time(f"{FOLDER}/{name}") < timezone.now() - KEPT_FOR:
+                default_storage.delete(f"{FOLDER}/{name}")

@@ -1,0 +1,39 @@
+"""The sidebar."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from matchmaker.safety.models import Report
+
+SECTIONS = {
+    "": [("Dashboard", "space_dashboard", "console:index")],
+    "Community": [
+        ("People", "group", "admin:people_person_changelist"),
+        ("Friendships", "link", "admin:people_friendship_changelist"),
+        ("Invitations", "mail", "console:invitations"),
+        ("Reports", "flag", "console:reports"),
+    ],
+    "Matching": [
+        ("Rounds", "local_cafe", "console:rounds"),
+        ("Inspector", "troubleshoot", "console:inspector"),
+        ("Training", "model_training", "console:training"),
+    ],
+    "Manage": [
+        ("Settings", "settings", "console:settings"),
+        ("API keys", "key", "console:keys"),
+        ("Audit trail", "history", "admin:admin_logentry_changelist"),
+    ],
+}
+
+
+def sidebar(path: str) -> list[dict[str, Any]]:
+    badges = {"Reports": Report.objects.filter(resolved_at=None).count()}
+
+    def item(title: str, icon: str, name: str) -> dict[str, Any]:
+        link = reverse(name)
+        active = path == link if name == "console:index" else path.startswith(link)
+        shown = {"title": title, "icon": icon, "badge": badges.get(title), "has_permission": True}
+        return shown | {"link": link, "active": active}
+
+    return [{"title": title, "items": [item(*one) for one in items]} for title, items in SECTIONS.items()]

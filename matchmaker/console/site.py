@@ -1,0 +1,58 @@
+"""The admin site: who may enter, what its pages may load, and what surrounds every page."""
+
+from collections.abc import Callable
+from typing import Any
+
+from csp.constants import SELF, UNSAFE_EVAL
+from csp.decorators import csp_update
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.templatetags.static import static
+from unfold.sites import UnfoldAdminSite
+
+from matchmaker.console.navigation import sidebar
+from matchmaker.people.models import Community
+from matchmaker.training.runs import problems
+
+# The theme's Alpine.js compiles its attributes. Inline scripts and styles stay forbidden.
+with_alpine = csp_update({"script-src": [SELF, UNSAFE_EVAL]})
+
+
+class Console(UnfoldAdminSite):
+    def admin_view(self, view: Callable, cacheable: bool = False) -> Callable:
+        return with_alpine(super().admin_view(view, cacheable))
+
+    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        """Organisers sign in where members do, behind the same rate limits."""
+        if request.user.is_authenticated and not self.has_permission(request):
+            raise PermissionDenied
+        return redirect_to_login(request.GET.get("next", "/admin/"))
+
+    def get_sidebar_list(self, request: HttpRequest) -> list[dict[str, Any]]:
+        return sidebar(request.path)
+
+    def extra_context(self, context: dict[str, Any], request: HttpRequest) -> dict[str, Any]:
+        community = Community.get()
+        return context | {
+            "community": community,
+            "site_title": community.name,
+            "site_header": community.name,
+            "site_subheader": "Organiser's console",
+            "site_symbol": "diversity_1",
+            "styles": [static("console/theme.css"), static("console/console.css")],
+            "scripts": [static("console/console.js")],
+            "colors": None,  # they would be an inline style; theme.css has them
+            "show_history": False,
+            "problems": problems(),
+        }
+
+
+site = Console()
+
+
+def page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+    return render(
+        request, f"console/{template}.html", site.each_context(request) | {"title": title} | context
+    )

@@ -1,0 +1,76 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.urls import URLPattern, include, path
+from django.views.generic import RedirectView
+
+from matchmaker.console.site import site
+from matchmaker.console.views import (
+    community,
+    dashboard,
+    inspector,
+    invitations,
+    jobs,
+    keys,
+    people,
+    reports,
+    rounds,
+    training,
+)
+
+
+def guarded(route: str, view: Callable, name: str, **arguments: Any) -> URLPattern:
+    """For organisers only, never cached, and with POSTs checked against forgery."""
+    return path(route, site.admin_view(view), arguments, name)
+
+
+pages = [
+    guarded("", dashboard.dashboard, "index"),
+    guarded("jobs/<int:pk>/progress/", jobs.progress, "progress"),
+    guarded("jobs/<int:pk>/cancel/", jobs.cancel, "cancel"),
+    guarded("jobs/<int:pk>/download/", jobs.download, "download"),
+    guarded("people/person/search/", people.search, "search"),
+    guarded("people/person/add/", people.add, "add_person"),
+    guarded("people/person/<int:pk>/", people.person, "person"),
+    guarded("people/person/<int:pk>/edit/", people.edit, "edit_person"),
+    guarded("people/person/<int:pk>/photos/<slug:key>/", people.photo, "photo"),
+    guarded("people/person/<int:pk>/link/", people.access_link, "access_link"),
+    guarded("people/person/<int:pk>/suspend/", people.set_suspended, "suspend", to=True),
+    guarded("people/person/<int:pk>/reinstate/", people.set_suspended, "reinstate", to=False),
+    guarded("people/person/<int:pk>/promote/", people.set_organiser, "promote", to=True),
+    guarded("people/person/<int:pk>/demote/", people.set_organiser, "demote", to=False),
+    guarded("people/person/<int:pk>/delete/", people.delete, "delete_person"),
+    guarded("people/friendship/add/", people.add_friendship, "add_friendship"),
+    guarded("people/friendship/<int:pk>/end/", people.end_friendship, "end_friendship"),
+    guarded("invitations/", invitations.invitations, "invitations"),
+    guarded("invitations/link/renew/", invitations.renew_community_link, "renew_community_link"),
+    guarded("invitations/link/end/", invitations.end_community_link, "end_community_link"),
+    guarded("reports/", reports.queue, "reports"),
+    guarded("reports/<int:pk>/close/", reports.close, "close_report", suspend=False),
+    guarded("reports/<int:pk>/suspend/", reports.close, "uphold_report", suspend=True),
+    guarded("rounds/", rounds.overview, "rounds"),
+    guarded("rounds/<int:pk>/", rounds.detail, "round"),
+    guarded("rounds/<int:pk>/download/", rounds.spreadsheet, "round_file"),
+    guarded("rounds/<int:pk>/send/", rounds.send, "send_round"),
+    guarded("rounds/<int:pk>/resume/", rounds.resume, "resume_round"),
+    guarded("rounds/<int:pk>/discard/", rounds.discard, "discard_round"),
+    guarded("rounds/schedules/add/", rounds.schedule, "add_schedule"),
+    guarded("rounds/schedules/<int:pk>/", rounds.schedule, "edit_schedule"),
+    guarded("rounds/schedules/<int:pk>/stop/", rounds.unschedule, "unschedule"),
+    guarded("inspector/", inspector.inspector, "inspector"),
+    guarded("training/", training.overview, "training"),
+    guarded("training/retrain/", training.retrain, "retrain"),
+    guarded("training/settings/", training.settings, "training_settings"),
+    guarded("training/runs/<int:pk>/", training.run, "run"),
+    guarded("training/models/<int:pk>/roll-back/", training.roll_back, "roll_back"),
+    guarded("settings/", community.settings, "settings"),
+    guarded("settings/questions/add/", community.add_question, "add_question"),
+    guarded("settings/questions/<int:pk>/", community.edit_question, "edit_question"),
+    guarded("settings/questions/<int:pk>/remove/", community.remove_question, "remove_question"),
+    guarded("keys/", keys.keys, "keys"),
+    guarded("keys/<int:pk>/revoke/", keys.revoke, "revoke_key"),
+    # In place of the admin's own page: organisers change their password where members do.
+    guarded("password_change/", RedirectView.as_view(pattern_name="account_change_password"), "password"),
+]
+
+urlpatterns = [path("", include((pages, "console"))), path("", site.urls)]

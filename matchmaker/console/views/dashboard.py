@@ -1,0 +1,24 @@
+from django.http import HttpRequest, HttpResponse
+
+from matchmaker.console import charts, figures
+from matchmaker.console.site import page
+from matchmaker.jobs.models import Job
+from matchmaker.people.models import Person
+from matchmaker.rounds.models import Schedule
+from matchmaker.training import runs
+
+
+def dashboard(request: HttpRequest) -> HttpResponse:
+    if not Person.objects.exclude(user__is_staff=True).exists():
+        return page(request, "welcome", "Welcome")
+    return page(
+        request,
+        "dashboard",
+        "Dashboard",
+        counts=figures.headcounts(),
+        funnel=figures.funnel(),
+        quality=charts.quality_over_time(),
+        active=runs.active_model(),
+        last_run=Job.objects.filter(lock=runs.LOCK).first(),
+        next_round=Schedule.objects.first(),
+    )

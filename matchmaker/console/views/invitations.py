@@ -1,0 +1,62 @@
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from matchmaker.accounts import links
+from matchmaker.accounts.models import Link
+from matchmaker.connect.mail import can_send_mail
+from matchmaker.console.audit import organiser, record
+from matchmaker.console.inviting import invitable
+from matchmaker.console.site import page
+from matchmaker.jobs import queue
+from matchmaker.jobs.models import Job
+from matchmaker.people.models import Community
+
+
+class InviteForm(forms.Form):
+    again = forms.BooleanField(required=False, label="Also those whose invitation still works")
+
+
+def invitations(request: HttpRequest) -> HttpResponse:
+    form = InviteForm(request.POST or None)
+    if form.is_valid():
+        by_mail = "by_mail" in request.POST
+        if by_mail and not can_send_mail():
+            messages.error(request, "No mail server is set up. Make a file of links instead.")
+        else:
+            job = queue.start(
+                "invite", lock="invite", requested_by=organiser(request), by_mail=by_mail, **form.cleaned_data
+            )
+            record(request, "Invited people by mail" if by_mail else "Made a file of invitations", job)
+        return redirect("console:invitations")
+    return page(
+        request,
+        "invitations",
+        "Invitations",
+        form=form,
+        job=Job.objects.filter(kind="invite").first(),
+        without_account=invitable(again=True).count(),
+        uninvited=invitable(again=False).aggregate(
+            all=Count("pk"), no_address=Count("pk", filter=Q(email=""))
+        ),
+        can_send_mail=can_send_mail(),
+        days=links.LIFETIMES[Link.Kind.INVITATION].days,
+        link=links.community_link() if Community.get().join_code else "",
+    )
+
+
+@require_POST
+def renew_community_link(request: HttpRequest) -> HttpResponse:
+    links.community_link(renew=True)
+    record(request, "Made a new community link")
+    return redirect("console:invitations")
+
+
+@require_POST
+def end_community_link(request: HttpRequest) -> HttpResponse:
+    Community.objects.update(join_code="")
+    record(request, "Turned the community link off")
+    return redirect("console:invitations")

@@ -1,0 +1,175 @@
+"""One person's page, and what an organiser can do to people and friendships."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from matchmaker.accounts import links
+from matchmaker.console import actions
+from matchmaker.console.admin import find_people
+from matchmaker.console.audit import label, record
+from matchmaker.console.forms import PersonField, as_choice
+from matchmaker.console.site import page
+from matchmaker.people import photos
+from matchmaker.people.actions import befriend, delete_person, friends_of, unfriend, update_profile
+from matchmaker.people.models import MAX_INTEREST_LENGTH, MAX_INTERESTS, Friendship, Person
+from matchmaker.people.text import distinct
+from matchmaker.safety.actions import reinstate, suspend
+from matchmaker.safety.models import Block
+
+FRIENDS_LISTED = 30
+NAMES_OFFERED = 10
+
+
+class ProfileForm(forms.ModelForm):
+    """Checks the fields. It is never saved: that takes `update_profile`."""
+
+    interests = forms.CharField(required=False, help_text="Separated by semicolons.")
+
+    class Meta:
+        model = Person
+        fields = ["name", "email", "city", "occupation", "education", "interests", "bio"]
+        widgets = {"bio": forms.Textarea({"rows": 3})}
+
+    def clean_interests(self) -> list[str]:
+        interests = distinct(self.cleaned_data["interests"].split(";"))
+        if len(interests) > MAX_INTERESTS or any(len(one) > MAX_INTEREST_LENGTH for one in interests):
+            raise forms.ValidationError(
+                f"There can be {MAX_INTERESTS} interests of up to {MAX_INTEREST_LENGTH} characters each."
+            )
+        return interests
+
+    def clean_email(self) -> str:
+        email = self.cleaned_data["email"]
+        if email and Person.objects.filter(email__iexact=email).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("Somebody else has this address.")
+        return email
+
+    def clean(self) -> dict[str, Any]:
+        if not (self.errors or self.cleaned_data["name"] or self.cleaned_data["email"]):
+            raise forms.ValidationError("Give a name or an email address.")
+        return self.cleaned_data
+
+
+class FriendshipForm(forms.Form):
+    person = PersonField()
+    friend = PersonField()
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors:
+            two = list(self.cleaned_data.values())
+            if two[0] == two[1]:
+                raise forms.ValidationError("Name two different people.")
+            if Block.objects.filter(person__in=two, target__in=two).exists():
+                raise forms.ValidationError("These two cannot be friends: there is a block between them.")
+        return self.cleaned_data
+
+
+def search(request: HttpRequest) -> HttpResponse:
+    found = find_people(request, request.GET.get("q", "").replace("\0", "")[:200])[:NAMES_OFFERED]
+    return JsonResponse({"people": [as_choice(person) for person in found]})
+
+
+def person(request: HttpRequest, pk: int, **context: Any) -> HttpResponse:
+    found = get_object_or_404(Person.objects.select_related("user"), pk=pk)
+    friends = Person.objects.filter(friends_of(found)).order_by("name")
+    return page(
+        request,
+        "person",
+        found.name or found.external_id,
+        person=found,
+        choice=as_choice(found),
+        friends=friends[:FRIENDS_LISTED],
+        friend_count=friends.count(),
+        report_count=found.reports.count(),
+        **context,
+    )
+
+
+def photo(request: HttpRequest, pk: int, key: str) -> FileResponse:
+    if key not in get_object_or_404(Person, pk=pk).photos:
+        raise Http404
+    return FileResponse(default_storage.open(photos.file_name(key, "small")), content_type="image/webp")
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    form = ProfileForm(request.POST or None, initial={"interests": ""})
+    if form.is_valid():
+        added = actions.add_person(**form.cleaned_data)
+        record(request, "Added a person", added)
+        messages.success(request, "Added. They stay hidden until they accept an invitation.")
+        return redirect("console:person", added.pk)
+    return page(request, "form", "Add a person", form=form, submit="Add")
+
+
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Person, pk=pk, user=None)  # with an account, the profile is its owner's
+    initial = {"interests": "; ".join(found.interests)}
+    form = ProfileForm(request.POST or None, instance=Person.objects.get(pk=pk), initial=initial)
+    if form.is_valid():
+        update_profile(found, by_member=False, **form.cleaned_data)
+        record(request, "Edited a profile", found)
+        return redirect("console:person", pk)
+    return page(request, "form", f"Edit {found}", form=form, submit="Save")
+
+
+@require_POST
+def access_link(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Person, pk=pk, suspended=False)
+    link = links.reset_link(found.user) if found.user else links.invite([found])[found]
+    record(request, "Made a password reset link" if found.user else "Made an invitation link", found)
+    return person(request, pk, link=link)
+
+
+@require_POST
+def set_suspended(request: HttpRequest, pk: int, to: bool) -> HttpResponse:
+    found = get_object_or_404(Person, pk=pk)
+    (suspend if to else reinstate)(found)
+    record(request, "Suspended a person" if to else "Reinstated a person", found)
+    return redirect("console:person", pk)
+
+
+@require_POST
+def set_organiser(request: HttpRequest, pk: int, to: bool) -> HttpResponse:
+    found = get_object_or_404(Person, pk=pk)
+    if found.user is None or found.user == request.user:  # so that one organiser always remains
+        raise Http404
+    actions.set_organiser(found.user, to)
+    record(request, "Made an organiser" if to else "Removed an organiser", found)
+    return redirect("console:person", pk)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Person, pk=pk)
+    record(request, "Deleted a person", found)
+    delete_person(found, by_member=False)
+    messages.success(request, f"{found} is deleted.")
+    return redirect("admin:people_person_changelist")
+
+
+def add_friendship(request: HttpRequest) -> HttpResponse:
+    form = FriendshipForm(request.POST or None)
+    if form.is_valid():
+        one, other = form.cleaned_data.values()
+        befriend(one, other)
+        record(request, f"Added a friendship with {label(other)}", one)
+        messages.success(request, f"{one} and {other} are friends.")
+        return redirect("admin:people_friendship_changelist")
+    return page(request, "form", "Add a friendship", form=form, submit="Add")
+
+
+def end_friendship(request: HttpRequest, pk: int) -> HttpResponse:
+    friendship = get_object_or_404(Friendship.objects.select_related("low", "high"), pk=pk)
+    if request.method == "POST":
+        unfriend(friendship.low, friendship.high, by_member=False)
+        record(request, f"Ended a friendship with {label(friendship.high)}", friendship.low)
+        messages.success(request, f"{friendship} are no longer friends.")
+        return redirect("admin:people_friendship_changelist")
+    lead = f"{friendship} will no longer be friends. An import that lists them makes them friends again."
+    return page(request, "form", "End a friendship", lead=lead, submit="End the friendship")

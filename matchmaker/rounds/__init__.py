@@ -1,0 +1,1 @@
+"""Introduction rounds: everybody who opted in is paired with somebody new."""

@@ -1,0 +1,96 @@
+"""Starting, sending and scheduling rounds. The work itself is done by jobs."""
+
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from matchmaker.jobs import queue
+from matchmaker.jobs.models import Job
+from matchmaker.people.models import Community, Person, Purpose
+from matchmaker.rounds.models import Plan, Round, Schedule
+
+MAX_ATTEMPTS = 3  # that fail, before a round waits for the organiser
+
+
+def opted_in(purpose: str) -> QuerySet[Person]:
+    if purpose == Purpose.DATES and not Community.get().dating_enabled:
+        return Person.objects.none()
+    return Person.objects.filter(
+        joins_rounds=True,
+        status=Person.Status.ACTIVE,
+        suspended=False,
+        looking_for__in=[purpose, Person.LookingFor.BOTH],
+    )
+
+
+@transaction.atomic
+def start_round(plan: Plan, by: User | None = None, *, scheduled: bool = False) -> Round:
+    """Pair everybody who has opted in. Nobody hears of it until it is sent."""
+    new = Round.objects.create(
+        title=plan.title, purpose=plan.purpose, across_circles=plan.across_circles, scheduled=scheduled
+    )
+    resume(new, by)
+    return new
+
+
+@transaction.atomic
+def send(round: Round, by: User | None = None) -> bool:
+    """Send a previewed round. False if that was asked before."""
+    if not Round.objects.filter(pk=round.pk, state=Round.State.PREVIEW).update(state=Round.State.SENDING):
+        return False
+    resume(round, by)
+    return True
+
+
+@transaction.atomic
+def resume(round: Round, by: User | None = None) -> None:
+    """Start a job that does whatever the round's state leaves to do, unless one is under way."""
+    round.job = queue.start("round", lock=_lock(round), requested_by=by, round_id=round.pk)
+    round.save(update_fields=["job"])
+
+
+@transaction.atomic
+def discard(round: Round) -> bool:
+    """Throw away a round that nobody has heard of. False if somebody may have."""
+    unsent = Round.objects.filter(pk=round.pk, state__in=[Round.State.PAIRING, Round.State.PREVIEW])
+    if not unsent.select_for_update().exists():
+        return False
+    if round.job:
+        queue.cancel(round.job)
+    unsent.delete()
+    return True
+
+
+def sweep() -> None:
+    """Start the rounds that are due, and pick up those that a stopped worker left unfinished."""
+    for schedule in Schedule.objects.filter(next_at__lte=timezone.now()):
+        _start_due(schedule)
+    unattended = Q(state=Round.State.SENDING) | Q(state=Round.State.PAIRING, scheduled=True)
+    for round in Round.objects.filter(unattended, job__state=Job.State.FAILED):
+        if Job.objects.filter(lock=_lock(round), state=Job.State.FAILED).count() < MAX_ATTEMPTS:
+            resume(round)
+    # The organiser may ask to send in the moment between the pairing's end and its job's.
+    for round in Round.objects.filter(state=Round.State.SENDING, job__state=Job.State.DONE):
+        resume(round)
+
+
+@transaction.atomic
+def _start_due(schedule: Schedule) -> None:
+    """Only one caller moves the schedule on. Times that were missed make one round between them."""
+    unclaimed = Schedule.objects.filter(pk=schedule.pk, next_at=schedule.next_at)
+    if schedule.every_weeks:
+        next_at = timezone.localtime(schedule.next_at)  # so it keeps its hour when the clocks change
+        while next_at <= timezone.now():
+            next_at += timedelta(weeks=schedule.every_weeks)
+        claimed = unclaimed.update(next_at=next_at)
+    else:
+        claimed, _ = unclaimed.delete()
+    if claimed:
+        start_round(schedule, scheduled=True)
+
+
+def _lock(round: Round) -> str:
+    return f"round {round.pk}"

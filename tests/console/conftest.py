@@ -1,0 +1,14 @@
+import pytest
+
+from matchmaker.accounts.actions import create_account
+
+
+@pytest.fixture
+def organiser(db):
+    return create_account("olive@example.org", organiser=True)
+
+
+@pytest.fixture
+def console(client, organiser):
+    client.force_login(organiser)
+    return client

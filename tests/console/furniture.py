@@ -1,0 +1,58 @@
+"""One more of everything that the console shows."""
+
+from datetime import timedelta
+from itertools import count
+
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.utils import timezone
+
+from matchmaker.accounts.actions import create_account
+from matchmaker.api.models import ApiKey
+from matchmaker.jobs.models import Job
+from matchmaker.people.models import Question
+from matchmaker.rounds.models import Introduction, Participant, Round, Schedule
+from matchmaker.safety.actions import report
+from matchmaker.training.models import ModelVersion
+from tests.factories import make_friends, make_person
+
+_numbers = count(1)
+
+
+def make_model(ndcg=0.3, **fields):
+    def measures(value):
+        return {"members_ndcg": value, "members_recall": value, "newcomers_ndcg": None, "coverage": 0.9}
+
+    run = Job.objects.create(kind="retrain", state="done", result={"losses": [3, 2, 1.5]})
+    defaults = {
+        "promoted": True,
+        "verdict": "It is better.",
+        "settings": {"layer": "sage"},
+        "folder": "models/x",
+    }
+    figures = {"this model": measures(ndcg), "mutual friends": measures(ndcg and 0.125)}
+    return ModelVersion.objects.create(
+        run=run, revision=1, people=2, friendships=1, figures=figures, **defaults | fields
+    )
+
+
+def make_member(name=None, **fields):
+    person = make_person(name, **fields)
+    create_account(f"member{next(_numbers)}@example.org", person=person)
+    return person
+
+
+def furnish(hub, text="Plain"):
+    """`text` goes wherever people can type."""
+    one, two, three = (make_member(text, interests=[text], city=text, bio=text) for _ in range(3))
+    make_friends(hub, one)
+    report(one, two, "other", details=text, message_text=text)
+    make_model()
+    ApiKey.issue(text)
+    Question.objects.create(key=f"q{next(_numbers)}", text=text, choices=[text, "No"])
+    Schedule.objects.create(title=text, next_at=timezone.now() + timedelta(days=1))
+    LogEntry.objects.create(user=one.user, action_flag=CHANGE, change_message=text, object_repr=text)
+    Round.objects.create(title=text, state="preview")
+    round = Round.objects.last()
+    introduction = Introduction.objects.create(round=round, score=0.5)
+    for person, place in ((one, introduction), (two, introduction), (three, None)):
+        Participant.objects.create(round=round, person=person, introduction=place)

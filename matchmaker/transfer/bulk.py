@@ -1,29 +1,70 @@
-"""Writing many rows from plain tuples. Model instances would cost ten times as much."""
+"""Reading and writing many rows as plain tuples. Model instances would cost ten times as much."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, cast
 
+import numpy as np
 from django.db import connection
-from django.db.models import Field, Model
+from django.db.models import Field, JSONField, Model, QuerySet
+
+from matchmaker.people.changes import IDS_PER_QUERY
+
+SQLITE_CACHE_KB = 256_000  # a limit, not an allocation; with the default, indexes are rewritten many times
 
 
-def insert(model: type[Model], names: Sequence[str], rows: Iterable[tuple]) -> None:
-    """Add rows, whose values are as the database takes them. Other fields get their defaults."""
+def select(rows: QuerySet, by: str, keys: Iterable[Any]) -> Iterator[Any]:
+    """Those of `rows` whose field `by` is one of any number of keys."""
+    remaining = iter(keys)
+    while some := list(islice(remaining, IDS_PER_QUERY)):
+        yield from rows.filter(**{f"{by}__in": some})
+
+
+def rows_of(*columns: np.ndarray) -> Iterator[tuple]:
+    """Arrays as rows of Python values, a slice at a time."""
+    for start in range(0, len(columns[0]), IDS_PER_QUERY):
+        yield from zip(*(column[start : start + IDS_PER_QUERY].tolist() for column in columns), strict=True)
+
+
+def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence]) -> None:
+    """Add rows. Times are in UTC without a zone, and the fields that are not named get their defaults."""
     given = _fields(model, names)
     others = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
     blank = model()
-    defaults = tuple(field.get_db_prep_save(field.pre_save(blank, add=True), connection) for field in others)
+    defaults = [field.get_db_prep_save(field.pre_save(blank, add=True), connection) for field in others]
     table = f"{_quoted(model._meta.db_table)} ({', '.join(_quoted(f.column) for f in given + others)})"
+    whole = ((*row, *defaults) for row in _encoded(given, rows))
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row + defaults)
+                for row in whole:
+                    copy.write_row(row)
         else:
+            cursor.execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
             marks = ", ".join(["%s"] * len(given + others))
-            cursor.cursor.executemany(
-                f"INSERT INTO {table} VALUES ({marks})", (row + defaults for row in rows)
-            )
+            cursor.cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", whole)
+
+
+def update(model: type[Model], names: Sequence[str], rows: Iterable[Sequence]) -> None:
+    """Set fields. Each row ends with the primary key."""
+    given = _fields(model, names)
+    assignments = ", ".join(f"{_quoted(field.column)} = %s" for field in given)
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        statement = f"UPDATE {_quoted(model._meta.db_table)} SET {assignments} WHERE id = %s"
+        cursor.cursor.executemany(statement, _encoded(given, rows))
+
+
+def _encoded(fields: list[Field], rows: Iterable[Sequence]) -> Iterable[Sequence]:
+    places = [place for place, field in enumerate(fields) if isinstance(field, JSONField)]
+
+    def encode(row: Sequence) -> list:
+        values = list(row)
+        for place in places:
+            values[place] = json.dumps(values[place])
+        return values
+
+    return map(encode, rows) if places else rows
 
 
 def _fields(model: type[Model], names: Sequence[str]) -> list[Field]:

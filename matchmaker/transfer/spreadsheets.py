@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import IO
 
 # Apostrophes that are already there count too, or "'=1" and "=1" would be written alike.
-_FORMULA = re.compile(r"'*\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|'*[\t\r]")
+_FORMULA = re.compile(r"'*(?![+-]\d+\Z)(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r])")
+_MANGLED_ID = re.compile(r"'*(?:(?P<whole>\d+)[.,]0+|\d(?:[.,]\d+)?E\+\d+)")
 
 
 def defuse(text: str) -> str:
@@ -15,6 +16,21 @@ def defuse(text: str) -> str:
 
 def restore(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def protect_id(text: str) -> str:
+    """Marks as text an id that looks like a spreadsheet's doing, such as 17.0."""
+    return f"'{text}" if _MANGLED_ID.fullmatch(text) else text
+
+
+def restore_id(text: str) -> str:
+    if not (found := _MANGLED_ID.fullmatch(text)):
+        return text
+    if text.startswith("'"):
+        return text[1:]
+    if found["whole"]:
+        return found["whole"]
+    raise ValueError("is an id that a spreadsheet has rounded. Format the column as text, and fill it again.")
 
 
 def write_csv(stream: IO[str], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

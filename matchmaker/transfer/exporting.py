@@ -1,0 +1,139 @@
+"""The community as files that import again unchanged."""
+
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+from xml.sax.saxutils import escape, quoteattr
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.db.models import QuerySet
+
+from matchmaker.connect.models import Reaction
+from matchmaker.people.models import Friendship, Person, Purpose, Question
+from matchmaker.safety.models import Block
+from matchmaker.transfer import cells
+from matchmaker.transfer.fields import ENDS, KINDS, RULES, answer_header
+from matchmaker.transfer.outputs import replacing
+from matchmaker.transfer.plans.profiles import FLAGS
+from matchmaker.transfer.spreadsheets import protect_id, write_csv
+from matchmaker.transfer.values import ANY
+
+ROWS_AT_ONCE = 5000
+PROFILE = (
+    *("name", "email", "age", "birth_date", "gender", "occupation", "education", "city", "interests", "bio"),
+    *("looking_for", *FLAGS, "visibility", "suspended", "withheld"),
+)
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+Table = tuple[list[str], Iterator[list[Any]]]
+
+
+def export_folder(folder: Path) -> None:
+    for kind, table in _Export().spreadsheets():
+        with replacing(folder / f"{kind}.csv") as path, path.open("wb") as file:
+            _write(file, table)
+
+
+def export_zip(stream: IO[bytes]) -> None:
+    with ZipFile(stream, "w", ZIP_DEFLATED) as archive:
+        for kind, table in _Export().spreadsheets():
+            with archive.open(f"{kind}.csv", "w", force_zip64=True) as file:
+                _write(file, table)
+
+
+def export_graphml(stream: IO[bytes]) -> None:
+    """People and friendships. It is written line by line, as networkx would hold the graph twice over."""
+    export = _Export()
+    (_, *node_keys), people = export.people()
+    (_, _, *edge_keys), friendships = export.friendships()
+    types = {"age": "int", "weight": "double"}
+
+    def write(text: str) -> None:
+        stream.write(f"{_NOT_XML.sub('', text)}\n".encode())
+
+    def data(prefix: str, row: list[Any]) -> str:
+        filled = ((n, value) for n, value in enumerate(row) if value != "")
+        return "".join(f'<data key="{prefix}{n}">{escape(str(value))}</data>' for n, value in filled)
+
+    write('<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">')
+    for owner, keys in (("node", [*node_keys, "label"]), ("edge", edge_keys)):
+        for n, key in enumerate(keys):
+            described = f'attr.name={quoteattr(key)} attr.type="{types.get(key, "string")}"'
+            write(f'<key id="{owner[0]}{n}" for="{owner}" {described}/>')
+    write('<graph edgedefault="undirected">')
+    for own, *row in people:
+        write(f"<node id={quoteattr(own)}>{data('n', [*row, row[node_keys.index('name')]])}</node>")
+    for one, other, *row in friendships:
+        write(f"<edge source={quoteattr(one)} target={quoteattr(other)}>{data('e', row)}</edge>")
+    write("</graph>\n</graphml>")
+
+
+def _write(file: IO[bytes], table: Table) -> None:
+    # Without the byte-order mark, Excel takes UTF-8 for a local encoding.
+    with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
+        write_csv(text, *table)
+
+
+class _Export:
+    """People come first. Links are written only between them, so the files agree while members carry on."""
+
+    def __init__(self) -> None:
+        self._ids: dict[int, str] = {}
+        self._spell = str
+
+    def spreadsheets(self) -> Iterator[tuple[str, Table]]:
+        self._spell = protect_id  # type: ignore[assignment]
+        return ((kind, getattr(self, kind)()) for kind in KINDS)
+
+    def people(self) -> Table:
+        questions = dict(Question.objects.values_list("key", "text"))
+        rules = [*RULES, *(f"{Purpose.DATES}_{rule}" for rule in RULES)]
+        return ["id", *PROFILE, *rules, *(answer_header(*item) for item in questions.items())], self._people(
+            questions
+        )
+
+    def friendships(self) -> Table:
+        return [*ENDS["friendships"], "weight", "since"], self._links(
+            Friendship.objects.all(), "low", "high", "weight", "since"
+        )
+
+    def reactions(self) -> Table:
+        rows = self._links(Reaction.objects.all(), "person", "target", "liked", "purpose", "at")
+        spelled = ([one, other, "like" if liked else "pass", *rest] for one, other, liked, *rest in rows)
+        return [*ENDS["reactions"], "reaction", "purpose", "at"], spelled
+
+    def blocks(self) -> Table:
+        return list(ENDS["blocks"]), self._links(Block.objects.all(), "person", "target")
+
+    def _people(self, questions: dict[str, str]) -> Iterator[list[Any]]:
+        people = Person.objects.order_by("pk")
+        for person in people.prefetch_related("deal_breakers").iterator(ROWS_AT_ONCE):
+            self._ids[person.pk] = self._spell(person.external_id)
+            profile = cells.profile_of(person)
+            profile["age"] = None if profile["birth_date"] else profile["age"]
+            own = {rules.purpose: rules for rules in person.deal_breakers.all()}
+            friends, dates = (
+                [cells.text(value) for value in cells.rules_of(own.get(purpose), questions).values()]
+                for purpose in Purpose
+            )
+            yield [
+                self._ids[person.pk],
+                *(cells.text(profile[key]) for key in PROFILE),
+                *friends,
+                *("" if cell == shared else cell or ANY for shared, cell in zip(friends, dates, strict=True)),
+                *(person.answers.get(key, "") for key in questions),
+            ]
+
+    def _links(self, links: QuerySet, *columns: str) -> Iterator[list[Any]]:
+        ids = self._ids
+        for one, other, *rest in (
+            links.order_by(*columns[:2], "pk").values_list(*columns).iterator(ROWS_AT_ONCE)
+        ):
+            if one in ids and other in ids:
+                yield [
+                    ids[one],
+                    ids[other],
+                    *(value if isinstance(value, bool) else cells.text(value) for value in rest),
+                ]

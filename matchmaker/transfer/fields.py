@@ -1,0 +1,125 @@
+"""The fields of each kind of table, and the headers that people write for them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+from matchmaker.people.models import Purpose
+
+KINDS = ("people", "friendships", "reactions", "blocks")
+QUESTION = "question"  # as a column's field: make the column one of the community's questions
+ANSWER = "answer:"  # followed by a question's key
+
+# A field's own name comes first; of its other spellings, the earlier wins where a file has two.
+RULES = {
+    "min_age": "minimum age, age min, youngest",
+    "max_age": "maximum age, age max, oldest",
+    "wanted_genders": "wanted gender, preferred genders, preferred gender, gender preference",
+    "max_distance_km": "max distance, maximum distance, maximum distance km",
+    "required_interests": "",
+    "excluded_interests": "",
+    "wanted_answers": "",
+}
+_PERSON = """source, from, person id, source id, from id, user, user id, member, member id, person 1,
+    person a, user 1, user a, member 1, member a, node 1, id 1, friend 1, name 1, email 1, from node id,
+    src, u, a"""
+_OTHER = """target, to, target id, to id, person 2, person b, user 2, user b, member 2, member b, node 2,
+    id 2, friend 2, name 2, email 2, to node id, other, dst, destination, v, b"""
+SPELLINGS: dict[str, dict[str, str]] = {
+    "people": {
+        "id": """external id, person id, member id, user id, node id, employee id, student id, participant id,
+            member number, member no, identifier, uid, uuid, username, person, node""",
+        "name": "full name, display name, member name, your name, what is your name, what's your name, label",
+        "first_name": "given name, forename",
+        "last_name": "surname, family name",
+        "email": """email address, mail, your email, your email address, what is your email,
+            what's your email, what is your email address, what's your email address, work email""",
+        "age": "your age, age years, how old are you",
+        "birth_date": "date of birth, birthday, dob, born",
+        "gender": "sex",
+        "occupation": "job, job title, profession",
+        "education": "school, university, college, degree",
+        "city": "town, town city, city town, location",
+        "interests": "hobbies, interest, hobby, hobbies interests, hobbies and interests, tags",
+        "bio": "biography, about, about me, about you",
+        "looking_for": "seeking",
+        "shows_mutual_friends": "show mutual friends",
+        "joins_rounds": "join rounds",
+        "wants_mail": "",
+        "visibility": "",
+        "suspended": "",
+        "withheld": "",
+        **RULES,
+        **{f"{purpose}_{rule}": "" for purpose in Purpose for rule in RULES},
+    },
+    "friendships": {
+        "person": f"{_PERSON}, person email, email, id",
+        "friend": f"friend id, friend email, {_OTHER}",
+        "weight": "closeness, strength",
+        "since": "friends since, date, start, start date, timestamp, created, created at, time",
+    },
+    "reactions": {
+        "person": f"{_PERSON}, id",
+        "target": _OTHER,
+        "reaction": "decision, action, swipe, liked, like",
+        "purpose": "",
+        "at": "date, timestamp, when, created, created at, time",
+    },
+    "blocks": {"person": f"blocker, {_PERSON}", "blocked": _OTHER},
+}
+ENDS = {
+    "friendships": ("person", "friend"),
+    "reactions": ("person", "target"),
+    "blocks": ("person", "blocked"),
+}
+# A table needs one field out of each group.
+NEEDED: dict[str, list[tuple[str, ...]]] = {
+    "people": [("id", "email")],
+    "friendships": [("person",), ("friend",)],
+    "reactions": [("person",), ("target",), ("reaction",)],
+    "blocks": [("person",), ("blocked",)],
+}
+_ANSWER_HEADER = re.compile(rf"{ANSWER}([-\w]{{1,60}})(?: (.*))?", re.DOTALL)
+
+
+def plain(header: str) -> str:
+    """Headers are compared by their letters and digits alone."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", header[:400]).casefold()))
+
+
+def guess(headers: Sequence[str], kind: str) -> dict[str, str]:
+    """The field of each header that has a known spelling. No field is given twice."""
+    spellings = _spellings(kind)
+    known = sorted((*spellings[plain(h)], n) for n, h in enumerate(headers) if plain(h) in spellings)
+    by_field: dict[str, str] = {}
+    for _, field, number in known:
+        by_field.setdefault(field, headers[number])
+    for header in headers if kind == "people" else ():
+        if found := _ANSWER_HEADER.fullmatch(header):
+            by_field.setdefault(ANSWER + found[1], header)
+    return {header: field for field, header in by_field.items()}
+
+
+def missing(fields: Sequence[str], kind: str) -> list[str]:
+    return [" or ".join(group) for group in NEEDED[kind] if not set(group) & set(fields)]
+
+
+def answer_header(key: str, question: str) -> str:
+    return f"{ANSWER}{key} {question}"
+
+
+def question_in(header: str) -> str:
+    """The question that a column's header asks."""
+    found = _ANSWER_HEADER.fullmatch(header)
+    return (found[2] or found[1]) if found else header
+
+
+@cache
+def _spellings(kind: str) -> dict[str, tuple[int, str]]:
+    return {
+        plain(spelling): (rank, field)
+        for field, others in SPELLINGS[kind].items()
+        for rank, spelling in reversed(list(enumerate([field, *others.split(",")])))
+        if spelling
+    }

@@ -1,0 +1,23 @@
+"""What an import accepts. Text lengths are those of the models."""
+
+MEGABYTE = 1_000_000
+
+MAX_FILE_BYTES = 1000 * MEGABYTE  # for an archive, once unpacked
+MAX_ROWS = {"people": 2_000_000, "friendships": 25_000_000, "reactions": 25_000_000, "blocks": 2_000_000}
+MAX_COLUMNS = 500
+MAX_ROW_LENGTH = 130_000  # characters; just below the csv module's limit for one cell
+MAX_COMPRESSION = 100  # times, for an archive that unpacks to more than ALWAYS_UNPACKED_BYTES
+ALWAYS_UNPACKED_BYTES = 10 * MEGABYTE
+MAX_ARCHIVE_MEMBERS = 1000
+
+# Workbooks and graphs are XML, which their libraries hold in memory.
+MAX_XML_BYTES = 200 * MEGABYTE
+MAX_XML_DEPTH = 32
+MAX_WORKBOOK_ELEMENTS = 5_000_000  # a cell takes two
+MAX_GRAPH_ELEMENTS = 1_000_000  # nodes, edges and their values
+
+MAX_ID_LENGTH = 254
+MAX_ANSWER_LENGTH = 200
+MAX_CHOICES = 100  # different answers to one question
+MAX_WEIGHT = 1e12
+MAX_DISTANCE_KM = 40_000

@@ -1,0 +1,78 @@
+"""From sheets to the database, all or nothing: the one writer for files and the API."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+
+from matchmaker.people.changes import changing, current_revision, touch
+from matchmaker.people.models import Departure, Person
+from matchmaker.transfer.options import Options
+from matchmaker.transfer.plans.blocks import BlocksPlan
+from matchmaker.transfer.plans.friendships import FriendshipsPlan
+from matchmaker.transfer.plans.links import LinksPlan
+from matchmaker.transfer.plans.people import PeoplePlan, people_named_in
+from matchmaker.transfer.plans.reactions import ReactionsPlan
+from matchmaker.transfer.plans.roster import Roster
+from matchmaker.transfer.report import Report
+from matchmaker.transfer.sheets import Sheet
+
+Progress = Callable[[str, float], None]  # the stage, and the share that is done
+
+
+def quietly(stage: str, done: float) -> None:
+    pass
+
+
+def load(
+    sheets: Mapping[str, Sheet],
+    options: Options,
+    report: Report,
+    progress: Progress = quietly,
+    *,
+    write: bool,
+) -> Report:
+    """Others wait only for the writing, unless one of them changed somebody while the plan was made."""
+    progress("Comparing with the community", 0.3)
+    planned_at = current_revision()
+    plan = _Plan(sheets, options, report)
+    if write and plan.report.ok and plan.has_work:
+        progress("Writing", 0.5)
+        with changing() as revision:
+            if any(model.objects.filter(revision__gt=planned_at).exists() for model in (Person, Departure)):
+                del plan  # frees its memory first
+                plan = _Plan(sheets, options, report)
+            if plan.report.ok:
+                plan.write(revision)
+    plan.report.applied = write and plan.report.ok
+    plan.report.problems.sort(key=lambda problem: (problem.file, problem.row or 0))
+    return plan.report
+
+
+class _Plan:
+    def __init__(self, sheets: Mapping[str, Sheet], options: Options, report: Report) -> None:
+        self.report, self.roster, sheets = deepcopy(report), Roster(), dict(sheets)
+        for sheet in sheets.values():
+            sheet.report = self.report
+        if "people" not in sheets and "friendships" in sheets and not options.live:
+            sheets["people"] = people_named_in(sheets["friendships"])
+        self.people = PeoplePlan(sheets["people"], self.roster, options) if "people" in sheets else None
+        self.links: list[LinksPlan] = []
+        blocks = BlocksPlan(sheets["blocks"], self.roster) if "blocks" in sheets else None
+        if "friendships" in sheets:
+            self.links.append(FriendshipsPlan(sheets["friendships"], self.roster, options, blocks))
+        if "reactions" in sheets:
+            self.links.append(ReactionsPlan(sheets["reactions"], self.roster, options))
+        if blocks:
+            self.links.append(blocks)
+
+    @property
+    def has_work(self) -> bool:
+        return any(counts["added"] or counts["changed"] for counts in self.report.counts.values())
+
+    def write(self, revision: int) -> None:
+        # New people are written with the revision. Everybody else who is affected needs it too.
+        affected = {pk for plan in self.links for pk in self.roster.pks_of(plan.affected()).tolist()}
+        if self.people:
+            self.people.write(revision)
+        touch(affected, revision)
+        for plan in self.links:
+            plan.write()

@@ -1,0 +1,33 @@
+import numpy as np
+
+from matchmaker.people.models import Friendship
+from matchmaker.safety.models import Block
+from matchmaker.transfer import bulk
+from matchmaker.transfer.plans.links import LinksPlan, packed, stored_links, unordered
+from matchmaker.transfer.plans.roster import Roster
+from matchmaker.transfer.sheets import Sheet
+
+
+class BlocksPlan(LinksPlan):
+    kind = "blocks"
+
+    def __init__(self, sheet: Sheet, roster: Roster) -> None:
+        super().__init__(sheet, roster)
+        firsts = np.unique(packed(self.one, self.other), return_index=True)[1]
+        self.count(repeated=len(self.rows) - len(firsts))
+        self.keep(firsts)
+        person, target = self.pks()
+        stored = stored_links(Block.objects.all(), "person", person, {"person": np.int64, "target": np.int64})
+        is_stored = np.isin(packed(person, target), packed(stored["person"], stored["target"]))
+        never = np.zeros_like(is_stored)
+        self.settle(is_stored=is_stored, differs=never, is_kept=never)
+
+    def write(self) -> None:
+        person, target = self.pks(self.added)
+        bulk.insert(Block, ("person", "target"), bulk.rows_of(person, target))
+        # As on the pages, a block ends a friendship.
+        columns = dict.fromkeys(("pk", "low", "high"), np.int64)
+        friends = stored_links(Friendship.objects.all(), "low", np.minimum(person, target), columns)
+        ended = friends["pk"][np.isin(packed(friends["low"], friends["high"]), unordered(person, target))]
+        for pk in ended.tolist():
+            Friendship.objects.filter(pk=pk).delete()

@@ -1,0 +1,104 @@
+"""What friendships, reactions and blocks have in common: two ids to a row, compared as arrays."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+
+from matchmaker.transfer import bulk
+from matchmaker.transfer.fields import ENDS
+from matchmaker.transfer.plans.roster import DEPARTED, NEW, UNKNOWN, Roster
+from matchmaker.transfer.report import quoted
+from matchmaker.transfer.sheets import Sheet
+
+MOMENT = "datetime64[us]"
+
+
+class LinksPlan(ABC):
+    """`rows` are the sheet's rows that are still in play, and `one` and `other` their people's numbers."""
+
+    kind: str
+
+    def __init__(self, sheet: Sheet, roster: Roster) -> None:
+        self.sheet, self.roster = sheet, roster
+        one, other = (self._numbers(key) for key in ENDS[self.kind])
+        usable = (one >= 0) & (other >= 0)
+        self.count(departed=np.sum((one == DEPARTED) | (other == DEPARTED)))
+        self.count(self_links=np.sum(usable & (one == other)))
+        self.rows = np.flatnonzero(usable & (one != other))
+        self.one, self.other = one[self.rows], other[self.rows]
+        self.added = self.changed = np.zeros(0, np.int64)  # places in `rows`
+
+    @abstractmethod
+    def write(self) -> None: ...
+
+    def affected(self) -> np.ndarray:
+        """The numbers of the people whose links change."""
+        places = np.concatenate([self.added, self.changed])
+        return np.flatnonzero(np.bincount(np.concatenate([self.one[places], self.other[places]])))
+
+    def count(self, **amounts: Any) -> None:
+        self.sheet.report.count(self.kind, **amounts)
+
+    def keep(self, places: np.ndarray) -> None:
+        self.rows, self.one, self.other = self.rows[places], self.one[places], self.other[places]
+
+    def pks(self, places: np.ndarray | slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+        return self.roster.pks_of(self.one[places]), self.roster.pks_of(self.other[places])
+
+    def settle(self, *, is_stored: np.ndarray, differs: np.ndarray, is_kept: np.ndarray) -> None:
+        self.added = np.flatnonzero(~is_stored & ~is_kept)
+        self.changed = np.flatnonzero(is_stored & differs & ~is_kept)
+        self.count(added=len(self.added), changed=len(self.changed), kept=is_kept.sum())
+        self.count(unchanged=np.sum(is_stored & ~differs & ~is_kept))
+
+    def _numbers(self, key: str) -> np.ndarray:
+        ids = ids_in(self.sheet, key)
+        numbers = self.roster.find(ids)
+        unknown = (code for code in np.flatnonzero(numbers == UNKNOWN).tolist() if ids[code])
+        self.sheet.refuse_texts(key, {code: f"Nobody has the id {quoted(ids[code])}." for code in unknown})
+        return numbers[self.sheet.columns[key].codes]
+
+
+def ids_in(sheet: Sheet, key: str) -> list[str]:
+    """A column's different ids, with "" for those that cannot be read."""
+
+    def parse(text: str) -> str:
+        if not text:
+            raise ValueError("needs an id.")
+        return sheet.read_id(text)
+
+    return sheet.parse_texts(key, parse, object, "").tolist()
+
+
+def packed(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Two numbers below 2**31 as one."""
+    return one.astype(np.int64) << 31 | other
+
+
+def unordered(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return packed(np.minimum(one, other), np.maximum(one, other))
+
+
+def stored_links(rows: QuerySet, by: str, pks: np.ndarray, columns: dict[str, Any]) -> np.ndarray:
+    """The rows whose field `by` is one of `pks`, as a record array with these columns and types."""
+    found: Iterator = bulk.select(rows.values_list(*columns), by, np.unique(pks[pks != NEW]).tolist())
+    if list(columns.values())[-1] == MOMENT:  # NumPy takes times without a zone
+        found = ((*row[:-1], _naive(row[-1])) for row in found)
+    return np.fromiter(found, list(columns.items()))
+
+
+def lookup(keys: np.ndarray, stored_keys: np.ndarray, stored: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each key, whether it is stored, and its record: a meaningless one where it is not."""
+    if not len(stored):
+        return np.zeros(len(keys), bool), np.broadcast_to(np.zeros(1, stored.dtype), len(keys))
+    order = np.argsort(stored_keys)
+    places = order[np.searchsorted(stored_keys[order[:-1]], keys)]
+    return stored_keys[places] == keys, stored[places]
+
+
+def _naive(moment: datetime | None) -> datetime | None:
+    return moment and moment.replace(tzinfo=None)  # Django gives UTC

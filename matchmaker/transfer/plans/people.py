@@ -1,0 +1,124 @@
+"""Adding and updating people, without touching what members have set themselves."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from matchmaker.people.changes import IDS_PER_QUERY
+from matchmaker.people.models import Person, new_public_id
+from matchmaker.transfer import bulk
+from matchmaker.transfer.options import Options
+from matchmaker.transfer.plans.answers import AnswersPlan
+from matchmaker.transfer.plans.deal_breakers import DealBreakersPlan
+from matchmaker.transfer.plans.links import ids_in
+from matchmaker.transfer.plans.profiles import FIELDS, Profiles
+from matchmaker.transfer.plans.roster import DEPARTED, NEW, Roster, ids_by_email
+from matchmaker.transfer.report import quoted
+from matchmaker.transfer.sheets import ABSENT, Column, Sheet
+
+# Once somebody has an account, these are theirs whether or not they have touched them.
+OWNED_BY_ACCOUNT = ("email", "status")
+NOBODY: dict[str, Any] = {"pk": NEW, "user": None, "edited_fields": []} | {
+    name: getattr(Person(), name) for name in FIELDS
+}
+
+
+class PeoplePlan:
+    def __init__(self, sheet: Sheet, roster: Roster, options: Options) -> None:
+        self._sheet, self._roster, self._profiles = sheet, roster, Profiles(sheet, options)
+        self._answers = AnswersPlan(sheet, options)
+        self._deal_breakers = DealBreakersPlan(sheet, self._answers.questions)
+        self._new: list[tuple] = []
+        self._changed: list[tuple] = []
+        given = self._profiles.columns.get("email", [""] * len(sheet))
+        self._emails = ["" if email is ABSENT else email for email in given]
+        sheet.report.count("people")
+        rows = list(self._first_rows().items())
+        everybody = Person.objects.values("external_id", *NOBODY)
+        for start in range(0, len(rows), IDS_PER_QUERY):
+            some = dict(rows[start : start + IDS_PER_QUERY])
+            stored = {row["external_id"]: row for row in bulk.select(everybody, "external_id", some)}
+            self._deal_breakers.fetch(row["pk"] for row in stored.values())
+            for external_id, index in some.items():
+                self._compare(external_id, index, stored.get(external_id, NOBODY))
+        self._profiles.note_cities()
+
+    def write(self, revision: int) -> None:
+        self._answers.write()
+        new = ((new_public_id(), revision, *row) for row in self._new)
+        bulk.insert(Person, ("public_id", "revision", "external_id", *FIELDS), new)
+        for external_id, pk in (
+            Person.objects.filter(revision=revision).values_list("external_id", "pk").iterator()
+        ):
+            self._roster.pks[self._roster.numbers[external_id]] = pk
+        bulk.update(Person, ("revision", *FIELDS), ((revision, *row) for row in self._changed))
+        self._deal_breakers.write(self._roster)
+
+    def _first_rows(self) -> dict[str, int]:
+        """Each person's id and row. A row without an id is known by its email address."""
+        sheet, first = self._sheet, dict[str, int]()
+        ids = sheet.parse("id", sheet.read_id) if "id" in sheet.columns else [""] * len(sheet)
+        owners = ids_by_email(
+            {email.lower() for own, email in zip(ids, self._emails, strict=True) if not own}
+        )
+        for index, (own, email) in enumerate(zip(ids, self._emails, strict=True)):
+            key = "id" if own or (not email and "id" in sheet.columns) else "email"
+            external_id = own or owners.get(email.lower(), email.lower())
+            if own is ABSENT or (not external_id and self._has_faulty_email(index)):
+                continue  # reported already
+            if external_id is None:
+                sheet.refuse(index, key, f"Several people have the address {quoted(email)}. Give an id.")
+            elif not external_id:
+                sheet.refuse(index, key, "This row has neither an id nor an email address.")
+            elif (earlier := first.setdefault(external_id, index)) != index:
+                if self._are_alike(earlier, index, key):
+                    sheet.report.count("people", repeated=1)
+                else:
+                    place = f"row {sheet.rows[earlier]}"
+                    sheet.refuse(index, key, f"{quoted(external_id)} is also in {place}, with other details.")
+        return first
+
+    def _has_faulty_email(self, index: int) -> bool:
+        return "email" in self._profiles.columns and self._profiles.columns["email"][index] is ABSENT
+
+    def _are_alike(self, one: int, other: int, but_for: str) -> bool:
+        columns = (column for key, column in self._sheet.columns.items() if key != but_for)
+        return all(column.texts[column.codes[one]] == column.texts[column.codes[other]] for column in columns)
+
+    def _compare(self, external_id: str, index: int, stored: Mapping[str, Any]) -> None:
+        roster, report, email = self._roster, self._sheet.report, self._emails[index]
+        if email:
+            roster.learn_email(email, external_id)
+        if stored is NOBODY and roster.has_departed(external_id, email):
+            roster.numbers[external_id] = DEPARTED
+            report.count("people", departed=1)
+            return
+        number = roster.add(external_id, stored["pk"])
+        changes_rules, keeps = self._deal_breakers.compare(index, number, stored["pk"])
+        theirs = [*stored["edited_fields"], *(OWNED_BY_ACCOUNT if stored["user"] else ())]
+        answers = {"answers": self._answers.merged(index, stored["answers"])}
+        wanted = dict(stored)
+        for name, fields in (*self._profiles.proposals(index, stored), ("answers", answers)):
+            if name not in theirs:
+                wanted |= fields
+            elif any(stored[key] != value for key, value in fields.items()):
+                keeps = True
+        row = map(wanted.__getitem__, FIELDS)
+        if stored is NOBODY:
+            self._new.append((external_id, *row))
+            report.count("people", added=1)
+        elif changes_rules or wanted != stored:
+            self._changed.append((*row, stored["pk"]))
+            report.count("people", changed=1, kept=keeps)
+        else:
+            report.count("people", unchanged=1, kept=keeps)
+
+
+def people_named_in(friendships: Sheet) -> Sheet:
+    """Without a people file, an edge list's ids are the people. An address is whoever has it."""
+    ids = [each for key in ("person", "friend") for each in ids_in(friendships, key) if each]
+    addresses = ids_by_email({each.lower() for each in ids if "@" in each})
+    named: list[str | None] = list(dict.fromkeys(addresses.get(each.lower()) or each for each in ids))
+    places = np.arange(len(named))
+    return Sheet(friendships.name, places, {"id": Column("id", named, places)}, report=friendships.report)

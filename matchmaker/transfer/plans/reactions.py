@@ -1,0 +1,100 @@
+import numpy as np
+from django.db.models import Q
+from django.utils import timezone
+
+from matchmaker.connect.actions import pair_up_likes, react
+from matchmaker.connect.models import Reaction
+from matchmaker.people.models import Person, Purpose
+from matchmaker.transfer import bulk, dates, values
+from matchmaker.transfer.options import Options
+from matchmaker.transfer.plans.links import MOMENT, LinksPlan, lookup, packed, stored_links
+from matchmaker.transfer.plans.profiles import LOOKING_FOR
+from matchmaker.transfer.plans.roster import Roster
+from matchmaker.transfer.sheets import Sheet
+
+STORED = {
+    "pk": np.int64,
+    "person": np.int64,
+    "target": np.int64,
+    "is_date": bool,
+    "liked": bool,
+    "at": MOMENT,
+}
+_LIKED = values.choice(
+    {True: ("like", "liked", *values.YES), False: ("pass", "passed", "dislike", *values.NO)}
+)
+_IS_DATE = values.choice({False: LOOKING_FOR["friends"], True: LOOKING_FOR["dates"]}, blank=False)
+
+
+class ReactionsPlan(LinksPlan):
+    """Of somebody's several reactions to one person the latest holds, or without times the last."""
+
+    kind = "reactions"
+
+    def __init__(self, sheet: Sheet, roster: Roster, options: Options) -> None:
+        super().__init__(sheet, roster)
+        self._options = options
+        liked = sheet.parse("reaction", _liked, bool, False)
+        is_date = sheet.parse("purpose", _IS_DATE, bool, False)
+        at = sheet.parse("at", dates.moments(sheet.texts("at"), options.day_first), MOMENT, None)
+        keys = _keys(self.one, self.other, is_date[self.rows])
+        order = np.lexsort((at[self.rows].view(np.int64), keys))
+        latest = order[np.diff(keys[order], append=-1) != 0]
+        self.count(repeated=len(order) - len(latest))
+        self.keep(latest)
+        self.liked, self.is_date, at = liked[self.rows], is_date[self.rows], at[self.rows]
+
+        person, target = self.pks()
+        found = stored_links(
+            Reaction.objects.annotate(is_date=Q(purpose=Purpose.DATES)), "person", person, STORED
+        )
+        stored_keys = _keys(found["person"], found["target"], found["is_date"])
+        is_stored, stored = lookup(_keys(person, target, self.is_date), stored_keys, found)
+        now = np.datetime64(timezone.now().replace(tzinfo=None))
+        self.at, self.stored_pks = np.where(np.isnat(at), now, at), stored["pk"]
+        differs = (self.liked != stored["liked"]) | (~np.isnat(at) & (at != stored["at"]))
+        is_kept = is_stored & differs & (False if options.live else _have_accounts(person))
+        self.settle(is_stored=is_stored, differs=differs, is_kept=is_kept)
+
+    def write(self) -> None:
+        added, changed = self.added, self.changed
+        rows = bulk.rows_of(*self.pks(added), self._purposes(added), self.liked[added], self.at[added])
+        bulk.insert(Reaction, ("person", "target", "purpose", "liked", "at"), rows)
+        rows = bulk.rows_of(self.liked[changed], self.at[changed], self.stored_pks[changed])
+        bulk.update(Reaction, ("liked", "at"), rows)
+        if self._options.live:
+            self._announce(np.concatenate([added, changed]))
+        elif len(added) or len(changed):
+            pair_up_likes()
+
+    def _announce(self, places: np.ndarray) -> None:
+        """Settle the pairs where the other likes back, as a tap on the page does, with its notices."""
+        person, target = self.pks(places)
+        columns = {"person": np.int64, "target": np.int64}
+        likes = stored_links(Reaction.objects.filter(liked=True), "person", target, columns)
+        mutual = places[np.isin(packed(person, target), packed(likes["target"], likes["person"]))]
+        people = Person.objects.in_bulk(np.concatenate(self.pks(mutual)).tolist())
+        for one, other, purpose, liked in bulk.rows_of(
+            *self.pks(mutual), self._purposes(mutual), self.liked[mutual]
+        ):
+            react(people[one], people[other], purpose, liked=liked)
+
+    def _purposes(self, places: np.ndarray) -> np.ndarray:
+        return np.array([Purpose.FRIENDS.value, Purpose.DATES.value], object)[
+            self.is_date[places].astype(int)
+        ]
+
+
+def _liked(text: str) -> bool | None:
+    if not text:
+        raise ValueError("needs a reaction: like or pass.")
+    return _LIKED(text)
+
+
+def _keys(person: np.ndarray, target: np.ndarray, is_date: np.ndarray) -> np.ndarray:
+    return packed(person, target) << 1 | is_date
+
+
+def _have_accounts(pks: np.ndarray) -> np.ndarray:
+    members = Person.objects.exclude(user=None).values_list("pk", flat=True)
+    return np.isin(pks, list(bulk.select(members, "pk", np.unique(pks).tolist())))

@@ -1,0 +1,55 @@
+"""GraphML and GEXF. A row's number is the node's or the edge's place among its kind."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import IO, Any
+from xml.parsers.expat import ExpatError
+
+import networkx as nx
+
+from matchmaker.transfer.limits import MAX_COLUMNS, MAX_GRAPH_ELEMENTS
+from matchmaker.transfer.reading.guards import XmlGuard
+from matchmaker.transfer.reading.table import Table, cell_text
+from matchmaker.transfer.report import UnreadableError
+
+READERS: dict[str, Any] = {"graphml": nx.read_graphml, "gexf": nx.read_gexf}
+
+
+def read_graph(name: str, kind: str, stream: IO[bytes]) -> list[Table]:
+    if kind not in ("people", "friendships"):
+        raise UnreadableError(f"A graph file holds people and friendships, not {kind}.")
+    formats, declared = [], set()
+
+    def visit(tag: str, attributes: dict[str, str]) -> None:
+        if tag in READERS:
+            formats.append(tag)
+        elif tag == "node":  # networkx would invent the node that a mistyped edge names
+            declared.add(attributes.get("id"))
+
+    try:
+        XmlGuard(MAX_GRAPH_ELEMENTS, visit).scan(stream)
+    except (ExpatError, LookupError, ValueError) as error:
+        raise UnreadableError(f"The XML is damaged: {error}.") from error
+    if not formats:
+        raise UnreadableError("This XML is neither GraphML nor GEXF.")
+    stream.seek(0)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            graph = READERS[formats[0]](stream)
+    except Exception as error:  # networkx lets through whatever a wrong attribute causes
+        raise UnreadableError(f"The graph cannot be read: {error!s:.200}.") from error
+    node_default, edge_default = graph.graph.get("node_default", {}), graph.graph.get("edge_default", {})
+    edges = [edge_default | data | {"source": a, "target": b} for a, b, data in graph.edges(data=True)]
+    friendships = _table(f"{name} (edges)", "friendships", ["source", "target"], edges)
+    if kind == "friendships":
+        return [friendships]
+    nodes = [node_default | data | {"id": node} for node, data in graph.nodes(data=True) if node in declared]
+    return [_table(f"{name} (nodes)", "people", ["id"], nodes), friendships]
+
+
+def _table(name: str, kind: str, first: list[str], records: Sequence[Mapping[str, Any]]) -> Table:
+    headers = list(dict.fromkeys([*first, *(key for record in records for key in record)]))
+    if len(headers) > MAX_COLUMNS:
+        raise UnreadableError(f"A graph has at most {MAX_COLUMNS} attributes.")
+    rows = ((n, [cell_text(record.get(header)) for header in headers]) for n, record in enumerate(records, 1))
+    return Table(name, kind, list(map(str, headers)), rows, from_spreadsheet=False)

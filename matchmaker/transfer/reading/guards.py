@@ -1,0 +1,65 @@
+"""Refusing archives and XML that would swell in memory, before a library opens them."""
+
+from collections.abc import Callable
+from typing import IO
+from xml.parsers import expat
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from matchmaker.transfer import limits
+from matchmaker.transfer.report import UnreadableError
+
+USE_CSV = "Use CSV for a community of this size."
+
+
+def check_size(size: int, most: int) -> None:
+    if size > most:
+        raise UnreadableError(f"A file of this kind holds at most {most // limits.MEGABYTE:,} MB.")
+
+
+def check_archive(archive: ZipFile, most_bytes: int) -> None:
+    """The sizes can be trusted, as `zipfile` inflates no further than a member declares."""
+    members = archive.infolist()
+    if len(members) > limits.MAX_ARCHIVE_MEMBERS:
+        raise UnreadableError(f"An archive holds at most {limits.MAX_ARCHIVE_MEMBERS:,} files.")
+    if any(
+        member.flag_bits & 1 or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members
+    ):
+        raise UnreadableError("The archive is encrypted or unusually compressed. Unpack it first.")
+    packed, unpacked = (sum(getattr(m, size) for m in members) for size in ("compress_size", "file_size"))
+    check_size(unpacked, most_bytes)
+    if unpacked > max(limits.ALWAYS_UNPACKED_BYTES, packed * limits.MAX_COMPRESSION):
+        raise UnreadableError(f"The file unpacks to more than {limits.MAX_COMPRESSION} times its size.")
+
+
+class XmlGuard:
+    """Counts elements across documents. `scan` raises `expat.ExpatError` for what is not XML."""
+
+    def __init__(
+        self, most_elements: int, visit: Callable[[str, dict[str, str]], None] | None = None
+    ) -> None:
+        self._most, self._visit, self._elements, self._depth = most_elements, visit, 0, 0
+
+    def scan(self, stream: IO[bytes]) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.EntityDeclHandler = parser.AttlistDeclHandler = self._declare
+        self._depth = 0
+        while chunk := stream.read(limits.MEGABYTE):
+            parser.Parse(chunk)
+        parser.Parse(b"", True)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._depth += 1
+        self._elements += 1
+        if self._depth > limits.MAX_XML_DEPTH:
+            raise UnreadableError(f"The XML is nested more than {limits.MAX_XML_DEPTH} deep.")
+        if self._elements > self._most:
+            raise UnreadableError(f"The file has more than {self._most:,} XML elements. {USE_CSV}")
+        if self._visit:
+            self._visit(tag.rpartition(":")[2], attributes)
+
+    def _end(self, tag: str) -> None:
+        self._depth -= 1
+
+    def _declare(self, *declaration: object) -> None:
+        raise UnreadableError("XML that declares entities or attributes of its own is not read.")

@@ -1,0 +1,83 @@
+"""Excel workbooks. openpyxl streams rows, where faster readers allocate a sheet's whole rectangle."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from itertools import islice
+from typing import IO, Any
+from xml.parsers.expat import ExpatError
+from zipfile import ZipFile
+
+import openpyxl
+
+from matchmaker.transfer import fields, limits
+from matchmaker.transfer.reading.guards import USE_CSV, XmlGuard, check_archive
+from matchmaker.transfer.reading.table import OPENING_ROWS, Row, Table, best_header, cell_text, find_table
+from matchmaker.transfer.report import UnreadableError, quoted
+
+DAMAGED = "The workbook is damaged. Save it again, or as CSV."
+SHEET_NAMES = {"nodes": "people", "members": "people", "edges": "friendships", "friends": "friendships"}
+_PADDED = re.compile("00+")
+
+
+def read_workbook(name: str, kind: str, stream: IO[bytes], files: ExitStack) -> list[Table]:
+    """The sheet of this kind. With people come any sheets that are named for the other kinds."""
+    _check(ZipFile(stream))
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and other things that we do not read
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
+    except Exception as error:  # openpyxl lets through whatever a broken part causes
+        raise UnreadableError(DAMAGED) from error
+    files.enter_context(closing(book))
+    openings = {
+        sheet: opening
+        for sheet in book.worksheets
+        if sheet.sheet_state == "visible"
+        and (opening := [row for _, row in islice(_rows(sheet), OPENING_ROWS)])
+    }
+    if not openings:
+        raise UnreadableError("The workbook is empty.")
+    named = {SHEET_NAMES.get(fields.plain(s.title), fields.plain(s.title)): s for s in reversed(openings)}
+    chosen = {kind: named.get(kind) or max(openings, key=lambda s: best_header(openings[s], kind)[1])}
+    if kind == "people":
+        chosen |= {k: named[k] for k in fields.KINDS if k in named and named[k] is not chosen[kind]}
+    tables = [
+        find_table(f"{name} ({sheet.title})" if len(openings) > 1 else name, sheet_kind, _rows(sheet))
+        for sheet_kind, sheet in chosen.items()
+    ]
+    if others := [quoted(sheet.title) for sheet in openings if sheet not in chosen.values()]:
+        tables[0].note = f"Other sheets were not read as {kind}: {', '.join(others)}."
+    return tables
+
+
+def _check(archive: ZipFile) -> None:
+    check_archive(archive, limits.MAX_XML_BYTES)
+    guard = XmlGuard(limits.MAX_WORKBOOK_ELEMENTS)
+    for member in archive.infolist():
+        with archive.open(member) as part, suppress(ExpatError):  # pictures are parts too
+            guard.scan(part)
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs record a wrong size
+    room = 4 * limits.MAX_WORKBOOK_ELEMENTS  # the gaps between cells are filled in, and take time too
+    try:
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            room -= len(cells) + 10
+            if room < 0:
+                raise UnreadableError(f"The sheet spans too many cells. {USE_CSV}", number)
+            if any(texts := [_text(cell) for cell in cells]):
+                yield number, texts
+    except UnreadableError:
+        raise
+    except Exception as error:
+        raise UnreadableError(DAMAGED) from error
+
+
+def _text(cell: Any) -> str:
+    """The number 7 in the format 000 is 007 to whoever looks at it."""
+    text = cell_text(cell.value)
+    if cell.data_type == "n" and text and _PADDED.fullmatch(cell.number_format):
+        return text.zfill(len(cell.number_format))
+    return text

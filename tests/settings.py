@@ -4,12 +4,18 @@ import atexit
 import os
 import shutil
 import tempfile
+from urllib.parse import urlsplit
 
 os.environ["MATCHMAKER_HOME"] = tempfile.mkdtemp(prefix="matchmaker-tests-")
 atexit.register(shutil.rmtree, os.environ["MATCHMAKER_HOME"], ignore_errors=True)
 # The tests must never reach a real installation's servers, so they have variables of their own.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
+if os.environ["REDIS_URL"] and (_worker := os.environ.get("PYTEST_XDIST_WORKER")):
+    _number = f"/{_worker.removeprefix('gw')}"  # each parallel test process has a Redis database of its own
+    os.environ["REDIS_URL"] = urlsplit(os.environ["REDIS_URL"])._replace(path=_number).geturl()
+for _name in ("EMAIL_URL", "MATCHMAKER_S3_BUCKET", "MATCHMAKER_URL", "MATCHMAKER_SECRET_KEY"):
+    os.environ.pop(_name, None)
 
 from matchmaker.settings import *  # noqa: E402, F403
 from matchmaker.settings import DATABASES, HOME  # noqa: E402

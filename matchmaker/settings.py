@@ -20,7 +20,21 @@ DEBUG = env.bool("MATCHMAKER_DEBUG", False)
 # Web
 
 PUBLIC_URL = (env.str("MATCHMAKER_URL", "") or "http://127.0.0.1:8000").rstrip("/")
-ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname, "127.0.0.1", "localhost"]
+_public = urlsplit(PUBLIC_URL)
+if _public.scheme not in ("http", "https") or not _public.hostname or any(_public[2:]):
+    raise SystemExit(f"MATCHMAKER_URL must look like https://meet.example.org, with no path: {PUBLIC_URL}")
+ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.lower()]
+if _public.scheme == "https":  # which a proxy in front provides
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains, and preloading, would bind the owner's other sites too.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# Sign-in attempts are counted for each visitor's address, which proxies append to X-Forwarded-For.
+ALLAUTH_TRUSTED_PROXY_COUNT = int(env.str("MATCHMAKER_PROXIES", "") or _public.scheme == "https")
+METRICS_KEY = env.str("MATCHMAKER_METRICS_KEY", "")
 ROOT_URLCONF = "matchmaker.urls"
 WSGI_APPLICATION = "matchmaker.wsgi.application"
 
@@ -51,6 +65,8 @@ INSTALLED_APPS = [
     "ninja",
 ]
 MIDDLEWARE = [
+    "matchmaker.ops.middleware.answer_probes",
+    "matchmaker.ops.middleware.time_requests",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -58,6 +74,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "matchmaker.ops.bodies.limit_bodies",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -104,6 +121,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "timeout": 120,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA mmap_size=2147483648",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 STORAGES = {
@@ -113,6 +132,11 @@ STORAGES = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if _bucket := env.str("MATCHMAKER_S3_BUCKET", ""):  # boto3 reads the AWS_ variables itself
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": _bucket, "max_memory_size": 8 * 2**20},
+    }
 
 # Background work
 
@@ -179,7 +203,13 @@ CACHES = {"default": {"BACKEND": "matchmaker.safety.cache.SharedCache"}}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "matchmaker.ops.logs.Discreet",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},

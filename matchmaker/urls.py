@@ -2,7 +2,6 @@ from django.urls import include, path
 
 urlpatterns = [
     path("api/", include("matchmaker.api.urls")),
-    path("", include("matchmaker.ops.urls")),
     path("admin/", include("matchmaker.console.urls")),
     path("accounts/", include("allauth.account.urls")),
 ]

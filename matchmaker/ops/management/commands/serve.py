@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
 
+from matchmaker.accounts.links import organiser_setup_link
 from matchmaker.ops.running import PORT, run_everything, take_port
 
 
@@ -20,4 +21,6 @@ class Command(BaseCommand):
 
     def announce(self) -> None:
         self.stdout.write(f"Matchmaker is running at {settings.PUBLIC_URL}/ (Ctrl-C stops it).")
+        if link := organiser_setup_link():
+            self.stdout.write(f"Create the organiser's account with this link, which works once: {link}")
         self.stdout.flush()

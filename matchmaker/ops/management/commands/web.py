@@ -1,11 +1,14 @@
 import os
+import socket
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
+from matchmaker.ops import metrics
 from matchmaker.ops.running import HOST, PORT, check_port
 from matchmaker.processes import PARENT
 
@@ -33,6 +36,8 @@ class Command(BaseCommand):
     def handle(self, host: str, port: int, workers: int, **options: Any) -> None:
         check_port(host, port)
         os.environ.update(ONE_THREAD | {PARENT: str(os.getpid())})
+        if settings.METRICS_KEY:
+            metrics.share_between_workers(settings.HOME / "metrics" / f"{socket.gethostname()}-{port}")
         Granian(
             "matchmaker.ops.web:application",
             factory=True,

@@ -1,5 +1,7 @@
+import warnings
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.core.management.base import BaseCommand, CommandParser
 
 from matchmaker.celery import app
@@ -17,6 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--queues", default=",".join(QUEUES), help="by default: %(default)s")
 
     def handle(self, queues: str, **options: Any) -> None:
+        warnings.simplefilter("ignore", SecurityWarning)  # for root, it advises an option that we lack
         # Threads are enough: a long task only watches the process that does its job.
         pool = ["--pool=threads", f"--concurrency={JOBS_AT_ONCE + THREADS_FOR_SHORT_TASKS}"]
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

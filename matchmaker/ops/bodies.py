@@ -1,0 +1,41 @@
+"""Refusing an oversized request by its headers, before any of it is read."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from matchmaker.api.errors import failure
+from matchmaker.people.models import MAX_PHOTOS
+from matchmaker.people.photos import MAX_PHOTO_BYTES
+
+MB = 2**20
+MEMBERS_UPLOAD_BYTES = MAX_PHOTOS * MAX_PHOTO_BYTES + MB
+ORGANISERS_UPLOAD_BYTES = 2048 * MB
+
+
+def limit_bodies(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable:
+    """Django bounds only what it keeps in memory, and would spool anybody's files to disk without end."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH", "")
+        if not length and "HTTP_TRANSFER_ENCODING" in request.META:  # Django would read it as empty
+            return _refuse(request, 400, "The request needs a Content-Length header.")
+        if length.isdecimal() and int(length) > (limit := _limit(request, int(length))):
+            return _refuse(request, 413, f"This request can be {limit / MB:,g} MB at most.")
+        return get_response(request)
+
+    return middleware
+
+
+def _limit(request: HttpRequest, length: int) -> int:
+    usual = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if length <= usual or request.content_type != "multipart/form-data" or not request.user.is_authenticated:
+        return usual
+    return ORGANISERS_UPLOAD_BYTES if request.user.is_staff else MEMBERS_UPLOAD_BYTES
+
+
+def _refuse(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return failure(status, message)
+    return HttpResponse(message, content_type="text/plain; charset=utf-8", status=status)

@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "matchmaker.safety",
     "matchmaker.connect",
     "matchmaker.accounts",
+    "matchmaker.pages",
     "matchmaker.matching",
     "matchmaker.training",
     "matchmaker.transfer",
@@ -60,6 +61,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_htmx",
     "allauth",
     "allauth.account",
     "ninja",
@@ -90,6 +92,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "matchmaker.pages.access.context",
             ]
         },
     }
@@ -191,10 +194,18 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_ADAPTER = "matchmaker.accounts.adapter.Adapter"
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "120/m/ip"}  # a whole event may share one address
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_SESSION_REMEMBER = True
 
 EMAIL_URL = env.str("EMAIL_URL", "")  # without one, no mail is sent
 if EMAIL_URL:
     globals().update(env.email_url_config(EMAIL_URL))
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if EMAIL_URL else "none"
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"matchmaker@{urlsplit(PUBLIC_URL).hostname}"
 

@@ -3,5 +3,5 @@ from django.urls import include, path
 urlpatterns = [
     path("api/", include("matchmaker.api.urls")),
     path("admin/", include("matchmaker.console.urls")),
-    path("accounts/", include("allauth.account.urls")),
+    path("", include("matchmaker.pages.urls")),
 ]

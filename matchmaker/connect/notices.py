@@ -2,13 +2,13 @@
 
 from django.conf import settings
 from django.core.signing import Signer
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 
 from matchmaker.connect import mail
 from matchmaker.connect.models import Conversation, Mail, Notice
 from matchmaker.people.models import Community, Person
-from matchmaker.safety.visibility import everybody_visible_to
+from matchmaker.safety.visibility import sees
 
 unsubscribe_signer = Signer(salt="unsubscribe")
 
@@ -54,8 +54,7 @@ def mail_news(person: Person, news: str, path: str) -> None:
 
 
 def notices_for(person: Person) -> QuerySet[Notice]:
-    about_somebody_visible = Exists(everybody_visible_to(person).filter(pk=OuterRef("about")))
-    return person.notices.filter(Q(about=None) | about_somebody_visible).order_by("-pk")
+    return person.notices.filter(Q(about=None) | sees(person, "about")).order_by("-pk")
 
 
 def mark_notices_read(person: Person) -> None:

@@ -1,6 +1,7 @@
 """How one particular person stands in another's list."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -27,6 +28,15 @@ def objections_to(person: Person, other: Person, purpose: str) -> Objection:
     with serving() as live:
         row, pair = _fresh_rows(live, person, other)
         return Objection(int(objections(live.directory.rules(purpose), row, pair)[0]))
+
+
+def suggestable(person: Person, others: list[Person], purpose: str) -> list[Person]:
+    """Those of `others`, freshly read from the database, who may be suggested to `person`."""
+    with serving() as live:
+        people = {one.pk: one for one in (person, *others)}
+        live.freshen(people, people)
+        eligible = may_suggest(live.directory.rules(purpose), live.directory.row(person.pk))
+        return list(compress(others, eligible(live.directory.rows([other.pk for other in others]))))
 
 
 def reasons_for(person: Person, other: Person) -> list[str]:

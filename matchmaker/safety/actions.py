@@ -1,6 +1,7 @@
 """Blocking, reporting and suspending."""
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils import timezone
 
 from matchmaker.people.actions import unfriend, update_profile
@@ -21,10 +22,19 @@ def unblock(person: Person, target: Person) -> None:
         Block.objects.filter(person=person, target=target).delete()
 
 
+@transaction.atomic
 def report(
-    reporter: Person, target: Person, reason: str, *, details: str = "", message_text: str = ""
+    reporter: Person,
+    target: Person,
+    reason: str,
+    *,
+    details: str = "",
+    message_text: str = "",
+    and_block: bool = False,
 ) -> Report:
     """`message_text` is a copy, as the organiser may read that message and no other."""
+    if and_block:
+        block(reporter, target)
     return Report.objects.create(
         reporter=reporter, target=target, reason=reason, details=details, message_text=message_text
     )

@@ -34,3 +34,8 @@ def everybody_visible_to(viewer: Person) -> QuerySet[Person]:
                 Exists(blocks) if is_blocked else ~Exists(blocks)
             )
     return Person.objects.filter(allowed)
+
+
+def sees(person: Person, field: str) -> Exists:
+    """A filter for rows whose `field` is somebody whom `person` may see."""
+    return Exists(everybody_visible_to(person).filter(pk=OuterRef(field)))

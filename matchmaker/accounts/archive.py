@@ -1,0 +1,73 @@
+"""Everything that is stored about a member, for them to download."""
+
+import json
+from io import BytesIO
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.core.files.storage import default_storage
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import Case, F, Value, When
+
+from matchmaker.connect.inbox import messages_for, seats_of
+from matchmaker.connect.models import Match
+from matchmaker.connect.notices import notices_for
+from matchmaker.people.models import Friendship, Person
+from matchmaker.people.photos import file_name
+from matchmaker.safety.visibility import sees
+
+BOOKKEEPING = {"id", "user", "revision", "edited_fields"}
+
+
+def archive_of(person: Person) -> BytesIO:
+    """A zip file of `data.json` and the photos."""
+    with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        text = json.dumps(_data(person), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
+        archive.writestr("data.json", text)
+        for key in person.photos:
+            with default_storage.open(file_name(key, "large")) as photo:
+                archive.writestr(f"photos/{key}.webp", photo.read())
+    buffer.seek(0)
+    return buffer
+
+
+def _data(person: Person) -> dict[str, Any]:
+    def name(field: str) -> Case:
+        """Others are named only while the member may see them."""
+        return Case(When(sees(person, field), then=F(f"{field}__name")), default=Value("A member"))
+
+    sides = (("low", "high"), ("high", "low"))
+    received = messages_for(person).filter(conversation__in=seats_of(person).values("conversation"))
+    message = ("conversation__public_id", "text", "sent_at")
+    return {
+        "account": person.user and {"email": person.user.email, "joined": person.user.date_joined},
+        "profile": {
+            field.name: getattr(person, field.name)
+            for field in Person._meta.fields
+            if field.name not in BOOKKEEPING
+        },
+        "deal_breakers": list(person.deal_breakers.values()),
+        "friends": [
+            friend
+            for own, other in sides
+            for friend in Friendship.objects.filter(**{own: person}).values(
+                "since", name=name(other), closeness=F(f"{own}_closeness")
+            )
+        ],
+        "friend_requests_sent": list(person.requests_sent.values("created_at", to=name("target"))),
+        "likes_and_passes": list(person.reactions.values("purpose", "liked", "at", to=name("target"))),
+        "matches": [
+            match
+            for own, other in sides
+            for match in Match.objects.filter(**{own: person}).values(
+                "purpose", "created_at", name=name(other)
+            )
+        ],
+        "messages_sent": list(person.messages.order_by("pk").values(*message)),
+        "messages_received": list(received.exclude(sender=person).values(*message, name=F("sender__name"))),
+        "notices": list(notices_for(person).values("kind", "created_at", name=F("about__name"))),
+        "blocks": list(person.blocks.values("created_at", name=F("target__name"))),
+        "reports_made": list(
+            person.reports_made.values("reason", "details", "created_at", to=name("target"))
+        ),
+    }

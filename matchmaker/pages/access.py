@@ -1,0 +1,116 @@
+"""Who is asking, and whether they may. Every member's page goes through here."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.functional import SimpleLazyObject
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
+
+from matchmaker.connect.mail import can_send_mail
+from matchmaker.people.models import Community, Person, Purpose
+from matchmaker.safety.rates import TooFastError
+from matchmaker.safety.visibility import everybody_visible_to
+
+View = Callable[..., HttpResponseBase]
+
+
+def member_page(*methods: str, even_if_unseen: bool = False) -> Callable[[View], View]:
+    """Calls `view(request, member, ...)`. Somebody suspended, or still joining, gets only their own pages."""
+
+    def decorate(view: View) -> View:
+        @require_http_methods([*methods, "HEAD"] if "GET" in methods else list(methods))
+        @wraps(view)
+        def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
+            try:
+                response = _turned_away(request, even_if_unseen) or view(
+                    request, member_of(request), **kwargs
+                )
+            except TooFastError as error:
+                response = too_fast(request, error)
+            response.setdefault("Cache-Control", "private, no-store")
+            return response
+
+        return guarded
+
+    return decorate
+
+
+def _turned_away(request: HttpRequest, even_if_unseen: bool) -> HttpResponse | None:
+    member = member_of(request)
+    if member and (even_if_unseen or not (member.suspended or member.status == Person.Status.HIDDEN)):
+        return None
+    if is_htmx(request):
+        return HttpResponseClientRefresh()
+    if member:
+        return (
+            render(request, "pages/suspended.html", status=403) if member.suspended else redirect("welcome")
+        )
+    if not request.user.is_authenticated:
+        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+    return redirect("admin:index") if request.user.is_staff else render(request, "404.html", status=404)
+
+
+def too_fast(request: HttpRequest, error: TooFastError) -> HttpResponse:
+    minutes = -(-error.retry_after // 60)
+    wait = (
+        "a minute"
+        if minutes == 1
+        else f"{minutes} minutes"
+        if minutes < 120
+        else f"{-(-minutes // 60)} hours"
+    )
+    problem = f"That's a lot of {error.rate.of}. Please try again in {wait}."
+    response = refusal(request, problem, status=429)
+    response["Retry-After"] = error.retry_after
+    return response
+
+
+def refusal(request: HttpRequest, problem: str, status: int = 400) -> HttpResponse:
+    """Plain text is shown as a toast, and leaves what was typed where it is."""
+    if is_htmx(request):
+        return HttpResponse(problem, "text/plain; charset=utf-8", status)
+    return render(request, "pages/refusal.html", {"problem": problem}, status=status)
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return "HTTP_HX_REQUEST" in request.META
+
+
+def member_of(request: HttpRequest) -> Person | None:
+    return getattr(request.user, "person", None)
+
+
+def community_of(request: HttpRequest) -> Community:
+    if "community" not in vars(request):
+        vars(request)["community"] = Community.get()
+    return vars(request)["community"]
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    """For every template."""
+    return {"community": SimpleLazyObject(lambda: community_of(request)), "can_send_mail": can_send_mail}
+
+
+def other_or_404(member: Person, public_id: str) -> Person:
+    """Blocked, paused, hidden and missing people look the same."""
+    return get_object_or_404(everybody_visible_to(member).exclude(pk=member.pk), public_id=public_id)
+
+
+def purposes_of(request: HttpRequest, member: Person) -> list[str]:
+    """The lists that this member has."""
+    if not (member.seeks(Purpose.DATES) and community_of(request).dating_enabled):
+        return [Purpose.FRIENDS.value]
+    return [purpose for purpose in Purpose.values if member.seeks(purpose)]
+
+
+def purpose_or_404(request: HttpRequest, member: Person) -> str:
+    purposes = purposes_of(request, member)
+    purpose = request.POST.get("purpose") or request.GET.get("purpose") or purposes[0]
+    if purpose not in purposes:
+        raise Http404
+    return purpose

@@ -1,0 +1,86 @@
+"""What one member is shown of another. Templates get a `Card`, never somebody else's `Person`."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cache
+
+from django.urls import reverse
+
+from matchmaker.people.models import Person
+from matchmaker.people.places import chord, position
+
+BANDS = [(25, "Nearby"), (100, "Within 100 km"), (500, "Within 500 km"), (2000, "Within 2,000 km")]
+ANY_ID = "0" * 20
+
+
+@dataclass(slots=True)
+class Card:
+    id: str
+    name: str
+    url: str
+    picture: str
+    age: int | None
+    gender: str
+    occupation: str
+    education: str
+    city: str
+    band: str
+    reasons: list[str] = field(default_factory=list)
+
+    @property
+    def first_name(self) -> str:
+        return self.name if self.name == str(Person()) else next(iter(self.name.split()), "")
+
+    @property
+    def summary(self) -> str:
+        return " · ".join(filter(None, [self.occupation, self.city]))
+
+
+def card(viewer: Person, person: Person, reasons: list[str] | None = None) -> Card:
+    def shown(name: str) -> str:
+        return getattr(person, name) if person.shows(name) else ""
+
+    return Card(
+        id=person.public_id,
+        name=str(person),
+        url=_url("person", person),
+        picture=photo_url(person, person.photos[0], "small") if person.photos else _url("avatar", person),
+        age=person.age if person.shows("age") else None,
+        gender=shown("gender"),
+        occupation=shown("occupation"),
+        education=shown("education"),
+        city=shown("city"),
+        band=distance_band(viewer, person) if viewer != person else "",
+        reasons=reasons or [],
+    )
+
+
+def photo_url(person: Person, key: str, size: str) -> str:
+    return reverse("photo", args=[person.public_id, key, size])
+
+
+def distance_band(viewer: Person, person: Person) -> str:
+    """Between city centres. Empty if either has no place, or the other withholds theirs."""
+    here, there = _position(viewer), _position(person)
+    if not (here and there and person.shows("city")):
+        return ""
+    if here == there:
+        return "In your city"
+    apart = math.dist(here, there)
+    return next((band for km, band in BANDS if apart <= chord(km)), "Far away")
+
+
+def _position(person: Person) -> tuple[float, float, float] | None:
+    if person.latitude is None or person.longitude is None:
+        return None
+    return position(person.latitude, person.longitude)
+
+
+def _url(name: str, person: Person) -> str:
+    return _pattern(name).replace(ANY_ID, person.public_id)
+
+
+@cache
+def _pattern(name: str) -> str:
+    # Reversing for every card would cost as much as finding the matches.
+    return reverse(name, args=[ANY_ID])

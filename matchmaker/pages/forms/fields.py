@@ -1,0 +1,95 @@
+"""Fields that several forms share."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.urls import reverse_lazy
+
+from matchmaker.people.ages import ADULT, OLDEST, age_of
+from matchmaker.people.text import GENDER_SPELLINGS, distinct, fold, tidy
+
+COMMON_GENDERS = list(GENDER_SPELLINGS)
+SUGGEST_INTERESTS = reverse_lazy("suggest_interests")
+
+
+class Line(forms.CharField):
+    """One line of text. `picks` are offered as buttons, and `suggest` is asked for more while typing."""
+
+    def __init__(self, *, picks: Sequence[str] = (), suggest: Any = "", **options: Any) -> None:
+        super().__init__(**options)
+        self.picks, self.suggest = picks, suggest
+
+    def to_python(self, value: Any) -> str:
+        return tidy(super().to_python(value) or "")
+
+
+class Paragraphs(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 4, "dir": "auto"})
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")  # as the browser counted it
+
+
+class TagsInput(forms.SelectMultiple):
+    use_fieldset = True
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> list[str]:
+        typed = data.get(f"{name}_typed", "").replace(";", ",").split(",")
+        return distinct([*(super().value_from_datadict(data, files, name) or []), *typed])
+
+
+class Tags(forms.Field):
+    """Short texts: those ticked among the chips, and those still in the box for typing."""
+
+    widget = TagsInput
+
+    def __init__(
+        self,
+        *,
+        most: int,
+        longest: int,
+        placeholder: str,
+        offered: Sequence[str] = (),
+        suggest: Any = "",
+        **options: Any,
+    ) -> None:
+        super().__init__(required=False, **options)
+        self.most, self.tag = most, forms.CharField(max_length=longest)
+        self.placeholder, self.offered, self.suggest = placeholder, offered, suggest
+
+    def clean(self, value: list[str]) -> list[str]:
+        if len(value) > self.most:
+            raise ValidationError(f"Choose {self.most} at most.")
+        return [self.tag.clean(text) for text in value]
+
+    def get_bound_field(self, form: forms.BaseForm, field_name: str) -> "BoundTags":
+        return BoundTags(form, self, field_name)
+
+
+class BoundTags(forms.BoundField):
+    field: Tags
+
+    def offered(self) -> list[str]:
+        chosen = set(map(fold, self.value() or []))
+        return [text for text in self.field.offered if fold(text) not in chosen]
+
+
+class BirthDate(forms.DateField):
+    widget = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date", "autocomplete": "bday"})
+
+    def __init__(self) -> None:
+        super().__init__(
+            label="Date of birth",
+            input_formats=["%Y-%m-%d"],
+            help_text="Others see your age at most, never the date.",
+        )
+
+    def validate(self, value: date) -> None:
+        super().validate(value)
+        if age_of(value) < ADULT:
+            raise ValidationError(f"Members must be {ADULT} or older.")
+        if age_of(value) > OLDEST:
+            raise ValidationError("Please check the year.")

@@ -1,0 +1,85 @@
+"""What a member asks of their matches."""
+
+from typing import Any
+
+from django import forms
+from django.forms.models import model_to_dict
+from django.http import QueryDict
+
+from matchmaker.matching.lists import MAX_RADIUS
+from matchmaker.pages.forms.fields import COMMON_GENDERS, SUGGEST_INTERESTS, Tags
+from matchmaker.people.ages import ADULT, OLDEST
+from matchmaker.people.models import MAX_INTEREST_LENGTH, DealBreakers, Person, Question
+from matchmaker.people.text import fold
+
+MAX_DEMANDS = 30  # in each list
+DISTANCES_KM = (10, 25, 50, 100, 250, 500, 1000)
+
+
+class SearchForm(forms.Form):
+    order = forms.ChoiceField(choices=[("best", "best"), ("distance", "distance")], required=False)
+    radius = forms.FloatField(min_value=0, max_value=MAX_RADIUS, required=False)
+    circle = forms.IntegerField(min_value=0, max_value=10_000, required=False)
+
+
+def _age(label: str) -> forms.IntegerField:
+    widget = forms.NumberInput({"placeholder": "Any"})
+    return forms.IntegerField(label=label, min_value=ADULT, max_value=OLDEST, required=False, widget=widget)
+
+
+def _interests(label: str) -> Tags:
+    return Tags(
+        label=label,
+        most=MAX_DEMANDS,
+        longest=MAX_INTEREST_LENGTH,
+        placeholder="Add an interest",
+        suggest=SUGGEST_INTERESTS,
+    )
+
+
+class DealBreakersForm(forms.Form):
+    min_age = _age("Youngest")
+    max_age = _age("Oldest")
+    max_distance_km = forms.TypedChoiceField(label="Distance", coerce=float, empty_value=None, required=False)
+    genders = Tags(
+        most=MAX_DEMANDS,
+        longest=60,
+        offered=COMMON_GENDERS,
+        placeholder="Add another",
+        help_text="Any that you tick. Tick none for everybody.",
+    )
+    required_interests = _interests("Must be into all of")
+    excluded_interests = _interests("Must not be into any of")
+
+    def __init__(self, data: QueryDict | None, member: Person, purpose: str) -> None:
+        current = member.deal_breakers.filter(purpose=purpose).first() or DealBreakers()
+        super().__init__(data, initial=model_to_dict(current))
+        self.member, self.answers = member, current.answers
+        distances = sorted({*map(float, DISTANCES_KM), current.max_distance_km} - {None})  # type: ignore[type-var]
+        choices = {"": "Anywhere"} | {str(km): f"Within {km:,g} km" for km in distances}
+        self.fields["max_distance_km"].choices = choices  # type: ignore[attr-defined]
+        self.questions = {f"answer_{one.pk}": one for one in Question.objects.all() if one.choices}
+        for name, question in self.questions.items():
+            wanted = current.answers.get(question.key, [])
+            self.fields[name] = forms.MultipleChoiceField(
+                label=question.text,
+                choices={choice: choice for choice in [*question.choices, *wanted]},
+                initial=wanted,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if (data.get("min_age") or 0) > (data.get("max_age") or OLDEST):
+            self.add_error("max_age", "This is below the youngest age.")
+        if data.get("max_distance_km") is not None and self.member.latitude is None:
+            self.add_error("max_distance_km", "First choose a city from the suggestions in your profile.")
+        required = set(map(fold, data.get("required_interests", [])))
+        if both := [text for text in data.get("excluded_interests", []) if fold(text) in required]:
+            self.add_error("excluded_interests", f"“{both[0]}” is in both lists.")
+
+    def changes(self) -> dict[str, Any]:
+        changes = dict(self.cleaned_data)
+        answers = self.answers | {one.key: changes.pop(name) for name, one in self.questions.items()}
+        return changes | {"answers": {key: wanted for key, wanted in answers.items() if wanted}}

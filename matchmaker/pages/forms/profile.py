@@ -1,0 +1,162 @@
+"""A member's own profile and settings. Each form's `changes` are for `update_profile`."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.urls import reverse_lazy
+
+from matchmaker.connect.mail import can_send_mail
+from matchmaker.pages.forms.fields import COMMON_GENDERS, SUGGEST_INTERESTS, BirthDate, Line, Paragraphs, Tags
+from matchmaker.people.models import (
+    MAX_BIO_LENGTH,
+    MAX_INTEREST_LENGTH,
+    MAX_INTERESTS,
+    Community,
+    Person,
+    Question,
+)
+from matchmaker.people.places import find_places
+
+BASICS = ("name", "city", "gender", "occupation", "education", "looking_for", "answers")
+INTERESTS = ("interests", "bio")
+EVERYTHING = (*BASICS, *INTERESTS, "birth_date")
+
+
+class ProfileForm(forms.Form):
+    name = Line(max_length=200, widget=forms.TextInput({"autocomplete": "name"}))
+    city = Line(
+        max_length=200,
+        required=False,
+        suggest=reverse_lazy("suggest_cities"),
+        widget=forms.TextInput({"autocomplete": "off"}),
+        help_text="Or the nearest large town. We never ask where exactly you are.",
+    )
+    birth_date = BirthDate()
+    gender = Line(max_length=60, required=False, picks=COMMON_GENDERS, help_text="In your own words.")
+    occupation = Line(label="Work", max_length=200, required=False)
+    education = Line(label="School or university", max_length=200, required=False)
+    looking_for = forms.ChoiceField(
+        label="I'd like to meet people for",
+        choices=[("friends", "Friendship"), ("dates", "Dates"), ("both", "Both")],
+        widget=forms.RadioSelect,
+        help_text="That you are open to dating shows only to people in your dating list.",
+    )
+    interests = Tags(
+        most=MAX_INTERESTS,
+        longest=MAX_INTEREST_LENGTH,
+        placeholder="Add your own",
+        suggest=SUGGEST_INTERESTS,
+        help_text="The more particular, the better your matches.",
+    )
+    bio = Paragraphs(label="A few words about you", max_length=MAX_BIO_LENGTH, required=False)
+
+    def __init__(self, data: QueryDict | None, member: Person, community: Community, parts: Collection[str]):
+        super().__init__(data, initial={name: getattr(member, name) for name in self.base_fields})
+        self.member = member
+        self.fields = {name: field for name, field in self.fields.items() if name in parts}
+        if not community.dating_enabled and member.seeks("friends"):
+            self.fields.pop("looking_for", None)
+        elif not community.dating_enabled and "looking_for" in self.fields:
+            self.fields["looking_for"].help_text = "Dating is off in this community for now."
+        if "birth_date" in self.fields and (member.birth_date_is_estimate or not member.birth_date):
+            self.fields["birth_date"].required, self.initial["birth_date"] = False, None
+        self.questions = {f"answer_{one.pk}": one for one in Question.objects.all() if "answers" in parts}
+        for name, question in self.questions.items():
+            self.fields[name] = _answer_field(question, member.answers.get(question.key, ""))
+
+    def clean_city(self) -> str:
+        """The plain name where it is enough, so that "Porto" and "Porto, Portugal" are one city."""
+        typed = self.cleaned_data["city"]
+        if typed == self.member.city or not (places := find_places(typed)):
+            return typed
+        return places[0].name if find_places(places[0].name)[:1] == places[:1] else places[0].label
+
+    def changes(self) -> dict[str, Any]:
+        changes = dict(self.cleaned_data)
+        if self.questions:
+            answers = self.member.answers | {
+                one.key: changes.pop(name) for name, one in self.questions.items()
+            }
+            changes["answers"] = {key: answer for key, answer in answers.items() if answer}
+        return {name: value for name, value in changes.items() if value is not None}
+
+
+def _answer_field(question: Question, answer: str) -> forms.Field:
+    if not question.choices:
+        return Line(label=question.text, max_length=MAX_INTEREST_LENGTH, required=False, initial=answer)
+    choices = {"": "No answer"} | {choice: choice for choice in [*question.choices, answer] if choice}
+    return forms.ChoiceField(label=question.text, choices=choices, required=False, initial=answer)
+
+
+def _switch(label: str, help_text: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, help_text=help_text, required=False)
+
+
+class ConsentForm(forms.Form):
+    """What is asked while joining."""
+
+    shows_mutual_friends = _switch(
+        "Show mutual friends",
+        "You can be named as a friend in common, and others can see which friends they share with you.",
+    )
+    joins_rounds = _switch(
+        "Take part in introduction rounds",
+        "When the organiser runs one, you are paired with somebody new and a conversation opens.",
+    )
+
+    def __init__(self, data: QueryDict | None, member: Person) -> None:
+        super().__init__(data, initial={name: getattr(member, name, None) for name in self.base_fields})
+
+    def changes(self) -> dict[str, Any]:
+        return dict(self.cleaned_data)
+
+
+class SettingsForm(ConsentForm):
+    wants_mail = _switch("Email me", "About new matches, requests and messages. The emails name nobody.")
+    shown = forms.MultipleChoiceField(
+        label="Show on my profile",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="What you untick counts as unknown, so you won't meet people who filter by it.",
+    )
+    field_order = ["shown"]
+
+    def __init__(self, data: QueryDict | None, member: Person) -> None:
+        super().__init__(data, member)
+        self.member = member
+        self.parts = {
+            "age": "Age",
+            "gender": "Gender",
+            "city": "City",
+            "occupation": "Work",
+            "education": "School",
+        }
+        self.parts |= {f"answer:{question.key}": question.text for question in Question.objects.all()}
+        self.fields["shown"].choices = self.parts  # type: ignore[attr-defined]
+        self.initial["shown"] = [part for part in self.parts if member.shows(part)]
+        if not can_send_mail():
+            del self.fields["wants_mail"]
+
+    def changes(self) -> dict[str, Any]:
+        changes = super().changes()
+        withheld = {*self.parts, *self.member.withheld} - set(changes.pop("shown"))
+        return changes | {"withheld": sorted(withheld)}
+
+
+class DeletionForm(forms.Form):
+    password = forms.CharField(
+        label="Your password", strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+    understood = forms.BooleanField(label="I understand that this cannot be undone")
+
+    def __init__(self, data: QueryDict | None, member: Person) -> None:
+        super().__init__(data)
+        self.user = member.user
+        if not (self.user and self.user.has_usable_password()):
+            del self.fields["password"]
+
+    def clean_password(self) -> None:
+        if not (self.user and self.user.check_password(self.cleaned_data["password"])):
+            raise forms.ValidationError("That is not your password.")

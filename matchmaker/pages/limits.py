@@ -1,0 +1,15 @@
+"""How often one member may do each thing: well above what anybody does by hand."""
+
+from matchmaker.safety.rates import DAY, HOUR, MINUTE, Rate
+
+REACTIONS = Rate("likes and passes", 600, HOUR)
+FRIEND_REQUESTS = Rate("friend requests", 100, HOUR)
+MESSAGES = Rate("messages", 60, MINUTE)
+SEARCHES = Rate("searches", 120, MINUTE)
+SUGGESTIONS = Rate("suggestions", 300, MINUTE)
+CHANGES = Rate("changes", 120, MINUTE)
+PHOTOS = Rate("photos", 60, HOUR)
+REPORTS = Rate("reports", 20, HOUR)
+DOWNLOADS = Rate("downloads", 10, DAY)
+DELETION_ATTEMPTS = Rate("attempts", 10, HOUR)
+INVITATIONS_TO_ONE_ADDRESS = Rate("invitations", 3, DAY)

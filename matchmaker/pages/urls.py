@@ -1,0 +1,58 @@
+from django.urls import include, path, register_converter
+from django.urls.converters import StringConverter
+
+from matchmaker.pages.views import friends, joining, likes, matches, me, people, pictures, privacy, talk
+
+
+class RandomId(StringConverter):
+    regex = "[0-9a-f]{20}"
+
+
+register_converter(RandomId, "id")
+
+urlpatterns = [
+    path("", joining.home, name="home"),
+    path("join/community/<slug:token>/", joining.by_community_link, name="community_link"),
+    path("join/<slug:token>/", joining.by_invitation, name="invitation"),
+    path("setup/<slug:token>/", joining.set_up_organiser, name="setup"),
+    path("enter/<slug:token>/", joining.enter, name="enter"),
+    path("accounts/signup/", joining.by_open_signup, name="signup"),  # in front of django-allauth's own
+    path("accounts/", include("allauth.account.urls")),
+    path("welcome/", me.welcome, name="welcome"),
+    path("welcome/interests/", me.welcome_interests, name="welcome_interests"),
+    path("welcome/friends/", me.welcome_friends, name="welcome_friends"),
+    path("welcome/photos/", me.welcome_photos, name="welcome_photos"),
+    path("suggest/cities/", me.suggest_cities, name="suggest_cities"),
+    path("suggest/interests/", me.suggest_interests, name="suggest_interests"),
+    path("matches/", matches.matches, name="matches"),
+    path("matches/deal-breakers/", matches.deal_breakers, name="deal_breakers"),
+    path("likes/", likes.likes, {"which": "received"}, name="likes"),
+    path("likes/sent/", likes.likes, {"which": "like"}, name="likes_sent"),
+    path("likes/passed/", likes.likes, {"which": "pass"}, name="likes_passed"),
+    path("friends/", friends.friends, name="friends"),
+    path("friends/search/", friends.search, name="search"),
+    path("people/<id:public_id>/", people.person, name="person"),
+    path("people/<id:public_id>/react/", matches.react, name="react"),
+    path("people/<id:public_id>/friendship/", friends.change_friendship, name="friendship"),
+    path("people/<id:public_id>/talk/", talk.start, name="talk"),
+    path("people/<id:public_id>/unmatch/", people.unmatch, name="unmatch"),
+    path("people/<id:public_id>/block/", people.block, name="block"),
+    path("people/<id:public_id>/unblock/", people.unblock, name="unblock"),
+    path("people/<id:public_id>/report/", people.report, name="report"),
+    path("people/<id:public_id>/photos/<id:key>/<slug:size>.webp", pictures.photo, name="photo"),
+    path("avatars/<id:public_id>.svg", pictures.avatar, name="avatar"),
+    path("messages/", talk.conversations, name="inbox"),
+    path("messages/<id:public_id>/", talk.conversation, name="conversation"),
+    path("messages/<id:public_id>/leave/", talk.leave, name="leave"),
+    path("notices/", talk.notices, name="notices"),
+    path("badges/", talk.badges, name="badges"),
+    path("me/", me.own_profile, name="me"),
+    path("me/edit/", me.edit, name="edit"),
+    path("me/photos/", pictures.change_photos, name="photos"),
+    path("me/settings/", privacy.settings, name="settings"),
+    path("me/pause/", privacy.pause, name="pause"),
+    path("me/blocked/", privacy.blocked, name="blocked"),
+    path("me/download/", privacy.download, name="download"),
+    path("me/delete/", privacy.delete, name="delete"),
+    path("unsubscribe/<str:token>/", privacy.unsubscribe, name="unsubscribe"),
+]

@@ -1,0 +1,1 @@
+"""Each view checks access, validates, and calls one action."""

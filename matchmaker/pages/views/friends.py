@@ -1,0 +1,99 @@
+"""Finding people by name, and friendships from request to end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from matchmaker.connect.actions import drop_friend_request, request_friendship
+from matchmaker.connect.inbox import requests_from, requests_to
+from matchmaker.pages import limits
+from matchmaker.pages.access import is_htmx, member_page, other_or_404
+from matchmaker.pages.cards import Card, card
+from matchmaker.pages.forms.talking import NameSearchForm, key_from
+from matchmaker.people.actions import CLOSENESS, friends_of, set_closeness, unfriend
+from matchmaker.people.models import Friendship, Person
+from matchmaker.safety.visibility import everybody_visible_to
+
+FRIENDS_PER_PAGE = 40
+MOST_REQUESTS_SHOWN = 50
+MOST_PEOPLE_FOUND = 12
+
+
+@dataclass
+class Tie:
+    """How somebody stands to the member."""
+
+    card: Card
+    state: str  # "friend", "asked", "asks" or ""
+    closeness: int | None  # as the member said; never as the other did
+    levels = CLOSENESS
+
+
+def ties(member: Person, people: Sequence[Person]) -> list[Tie]:
+    states = dict.fromkeys(
+        requests_from(member).filter(target__in=people).values_list("target", flat=True), "asked"
+    )
+    states |= dict.fromkeys(
+        requests_to(member).filter(person__in=people).values_list("person", flat=True), "asks"
+    )
+    friendships = Friendship.objects.filter(Q(low=member, high__in=people) | Q(high=member, low__in=people))
+    closeness = dict(
+        (one.high_id, one.low_closeness) if one.low_id == member.pk else (one.low_id, one.high_closeness)
+        for one in friendships
+    )
+    states |= dict.fromkeys(closeness, "friend")
+    return [Tie(card(member, one), states.get(one.pk, ""), closeness.get(one.pk)) for one in people]
+
+
+@member_page("GET")
+def friends(request: HttpRequest, member: Person) -> HttpResponse:
+    everybody = everybody_visible_to(member).filter(friends_of(member)).order_by("name", "pk")
+    page = Paginator(everybody, FRIENDS_PER_PAGE).get_page(request.GET.get("page"))
+    received = requests_to(member).select_related("person").order_by("-pk")[:MOST_REQUESTS_SHOWN]
+    sent = requests_from(member).select_related("target").order_by("-pk")[:MOST_REQUESTS_SHOWN]
+    context = {
+        "page": page,
+        "friends": ties(member, list(page)),
+        "received": [Tie(card(member, one.person), "asks", None) for one in received],
+        "sent": [Tie(card(member, one.target), "asked", None) for one in sent],
+    }
+    return render(request, "pages/friends.html", context)
+
+
+@member_page("GET")
+def search(request: HttpRequest, member: Person) -> HttpResponse:
+    limits.SEARCHES.spend(member.pk)
+    form = NameSearchForm(request.GET)
+    context = {}
+    if form.is_valid():
+        people = everybody_visible_to(member).exclude(pk=member.pk)
+        for word in form.cleaned_data["name"].split()[:5]:
+            # SQLite ignores the case of ASCII letters only.
+            spellings = {word, word.lower(), word.title()} if not word.isascii() else {word}
+            people = people.filter(Q(*[("name__icontains", one) for one in spellings], _connector=Q.OR))
+        found = ties(member, list(people.order_by("name", "pk")[:MOST_PEOPLE_FOUND]))
+        context = {"found": found, "searched": True, "is_cut": len(found) == MOST_PEOPLE_FOUND}
+    return render(request, "pages/_found.html" if is_htmx(request) else "pages/search.html", context)
+
+
+@member_page("POST")
+def change_friendship(request: HttpRequest, member: Person, public_id: str) -> HttpResponse:
+    other, change = other_or_404(member, public_id), request.POST.get("change")
+    (limits.FRIEND_REQUESTS if change == "ask" else limits.CHANGES).spend(member.pk)
+    if change == "ask":
+        request_friendship(member, other)
+    elif change == "drop":
+        drop_friend_request(member, other)
+    elif change == "end":
+        unfriend(member, other, by_member=True)
+    elif (closeness := key_from(request.POST.get("closeness"))) in CLOSENESS:
+        set_closeness(member, other, closeness)
+    else:
+        raise Http404
+    if not is_htmx(request):
+        return redirect("person", public_id)
+    return render(request, "pages/_tie.html", {"tie": ties(member, [other])[0], "focus": "autofocus"})

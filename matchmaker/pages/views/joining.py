@@ -1,0 +1,105 @@
+"""The ways in: an invitation, the community link, open sign-up, and the organiser's own links."""
+
+from contextlib import suppress
+from typing import Any
+
+from allauth.account.views import SignupView
+from django.contrib.auth import login
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from matchmaker.accounts import actions
+from matchmaker.accounts.links import find_link, send_invitations
+from matchmaker.accounts.models import Link
+from matchmaker.pages import limits
+from matchmaker.pages.access import community_of, member_of
+from matchmaker.pages.forms.joining import JoinForm, OrganiserForm, OrganiserJoinForm
+from matchmaker.people.models import Person
+from matchmaker.safety.rates import TooFastError
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    return redirect("matches" if request.user.is_authenticated else "account_login")
+
+
+def by_invitation(request: HttpRequest, token: str) -> HttpResponse:
+    link = find_link(Link.Kind.INVITATION, token)
+    return _join(request, link.person) if link else _dead_link(request)
+
+
+def by_community_link(request: HttpRequest, token: str) -> HttpResponse:
+    fits = constant_time_compare(token, community_of(request).join_code)
+    return _join(request) if fits else _dead_link(request)
+
+
+def by_open_signup(request: HttpRequest) -> HttpResponse:
+    if not community_of(request).open_signup:
+        return render(request, "account/signup_closed.html", status=403)
+    return _join(request)
+
+
+def set_up_organiser(request: HttpRequest, token: str) -> HttpResponse:
+    if find_link(Link.Kind.ORGANISER_SETUP, token):
+        with suppress(actions.LinkUsedError):
+            return SignupView.as_view(form_class=OrganiserForm, template_name="pages/setup.html")(request)
+    return _dead_link(request)
+
+
+@require_safe
+@never_cache
+def enter(request: HttpRequest, token: str) -> HttpResponse:
+    link = find_link(Link.Kind.SIGN_IN, token)
+    if not (link and link.user and link.user.is_active):
+        return _dead_link(request)
+    login(request, link.user)
+    return redirect("matches")
+
+
+class JoinView(SignupView):
+    template_name = "pages/join.html"
+    form_class = JoinForm
+    invited: Person | None = None
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return super().get_form_kwargs() | {"invited": self.invited}
+
+    def get_default_success_url(self) -> str:
+        return "/welcome/"
+
+    def form_valid(self, form: JoinForm) -> HttpResponse:
+        if not form.listed:
+            return super().form_valid(form)
+        # Only the address's owner may claim that profile, and the page looks as it does for anybody.
+        with suppress(TooFastError):
+            limits.INVITATIONS_TO_ONE_ADDRESS.spend(form.listed.pk)
+            send_invitations([form.listed])
+        return redirect("account_email_verification_sent")
+
+
+def _join(request: HttpRequest, invited: Person | None = None) -> HttpResponse:
+    user = request.user
+    try:
+        if not isinstance(user, User):
+            return JoinView.as_view(invited=invited, extra_context={"invited": invited})(request)
+        if member_of(request) or (invited and invited.email.lower() != user.email):
+            return render(request, "pages/already_in.html")
+        return _join_as_organiser(request, user, invited)
+    except actions.LinkUsedError as error:
+        raise Http404 from error
+
+
+def _join_as_organiser(request: HttpRequest, user: User, invited: Person | None) -> HttpResponse:
+    form = OrganiserJoinForm(request.POST or None)
+    if form.is_valid():
+        actions.join(user, form.cleaned_data["birth_date"], invited)
+        return redirect("welcome")
+    return render(request, "pages/join.html", {"form": form, "invited": invited})
+
+
+def _dead_link(request: HttpRequest) -> HttpResponse:
+    return render(request, "pages/dead_link.html", status=404)

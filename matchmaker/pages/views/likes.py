@@ -1,0 +1,63 @@
+"""Who liked you, and your own likes and passes."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from matchmaker.connect.inbox import unanswered_likes
+from matchmaker.connect.models import Reaction
+from matchmaker.matching.pairs import suggestable
+from matchmaker.matching.reasons import NAMED_INTERESTS, listed
+from matchmaker.pages.access import is_htmx, member_page, purpose_or_404, purposes_of
+from matchmaker.pages.cards import Card, card
+from matchmaker.pages.connection import shared_interests
+from matchmaker.pages.forms.talking import key_from
+from matchmaker.people.models import Person
+from matchmaker.safety.visibility import sees
+
+LIKES_PER_PAGE = 24
+MOST_LIKES_READ = 500  # for one page or one count
+
+
+@member_page("GET")
+def likes(request: HttpRequest, member: Person, which: str) -> HttpResponse:
+    purpose = purpose_or_404(request, member)
+    before = key_from(request.GET.get("cursor"))
+    if which == "received":
+        reactions = admiring(member, purpose, before)
+    else:
+        reactions = list(_latest(_unrequited(member, purpose, which), before)[: LIKES_PER_PAGE + 1])
+    shown = reactions[:LIKES_PER_PAGE]
+    context = {
+        "cards": [_card(member, one.person if which == "received" else one.target) for one in shown],
+        "cursor": shown[-1].pk if reactions != shown else None,
+        "state": "open" if which == "received" else which,
+        "which": which,
+        "purpose": purpose,
+        "purposes": purposes_of(request, member),
+    }
+    return render(request, "pages/_cards.html" if is_htmx(request) else "pages/likes.html", context)
+
+
+def admiring(member: Person, purpose: str, before: int | None = None) -> list[Reaction]:
+    """Unanswered likes from people in the member's own list, so that deal-breakers hold here too."""
+    found = list(
+        _latest(unanswered_likes(member, purpose).select_related("person"), before)[:MOST_LIKES_READ]
+    )
+    allowed = set(suggestable(member, [like.person for like in found], purpose))
+    return [like for like in found if like.person in allowed]
+
+
+def _card(member: Person, other: Person) -> Card:
+    shared = shared_interests(member, other)[:NAMED_INTERESTS]
+    return card(member, other, [f"Also into {listed(shared)}"] if shared else [])
+
+
+def _unrequited(member: Person, purpose: str, which: str) -> QuerySet[Reaction]:
+    own = member.reactions.filter(sees(member, "target"), purpose=purpose, liked=which == "like")
+    returned = member.reactions_received.filter(person=OuterRef("target"), purpose=purpose, liked=True)
+    return (own.exclude(Exists(returned)) if which == "like" else own).select_related("target")
+
+
+def _latest(reactions: QuerySet[Reaction], before: int | None) -> QuerySet[Reaction]:
+    return (reactions.filter(pk__lt=before) if before else reactions).order_by("-pk")

@@ -1,0 +1,119 @@
+"""A member's own profile: the four steps of joining, and editing it later."""
+
+from collections.abc import Collection
+from typing import cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from matchmaker.matching.interests import interests_starting_with
+from matchmaker.pages import limits
+from matchmaker.pages.access import community_of, member_page
+from matchmaker.pages.cards import card, photo_url
+from matchmaker.pages.forms import profile
+from matchmaker.pages.forms.fields import Tags
+from matchmaker.pages.views.people import about
+from matchmaker.people.actions import update_profile
+from matchmaker.people.models import MAX_PHOTOS, Person
+from matchmaker.people.places import suggest_places
+from matchmaker.people.text import distinct
+
+OFFERED_INTERESTS = 14
+LONGEST_TYPED = 100
+
+
+def posted(request: HttpRequest, member: Person) -> QueryDict | None:
+    """The data for a form that changes the member."""
+    if request.method != "POST":
+        return None
+    limits.CHANGES.spend(member.pk)
+    return request.POST
+
+
+@member_page("GET")
+def own_profile(request: HttpRequest, member: Person) -> HttpResponse:
+    return render(request, "pages/me.html", about(member, member))
+
+
+@member_page("GET", "POST")
+def edit(request: HttpRequest, member: Person) -> HttpResponse:
+    form = _profile_form(request, member, profile.EVERYTHING)
+    if form.is_valid():
+        _save(request, member, form.changes())
+        messages.success(request, "Your profile is saved.")
+        return redirect("me")
+    return render(request, "pages/edit.html", {"form": form, **gallery(member)})
+
+
+@member_page("GET", "POST", even_if_unseen=True)
+def welcome(request: HttpRequest, member: Person) -> HttpResponse:
+    form = _profile_form(request, member, profile.BASICS)
+    if form.is_valid():
+        shown = {"status": Person.Status.ACTIVE} if member.status == Person.Status.HIDDEN else {}
+        _save(request, member, form.changes() | shown)
+        return redirect("welcome_interests")
+    return render(request, "pages/welcome/basics.html", {"form": form, "step": 1})
+
+
+@member_page("GET", "POST")
+def welcome_interests(request: HttpRequest, member: Person) -> HttpResponse:
+    form = _profile_form(request, member, profile.INTERESTS)
+    if form.is_valid():
+        _save(request, member, form.changes())
+        return redirect("welcome_friends")
+    return render(request, "pages/welcome/interests.html", {"form": form, "step": 2})
+
+
+@member_page("GET", "POST")
+def welcome_friends(request: HttpRequest, member: Person) -> HttpResponse:
+    form = profile.ConsentForm(posted(request, member), member)
+    if form.is_valid():
+        _save(request, member, form.changes())
+        return redirect("welcome_photos")
+    return render(request, "pages/welcome/friends.html", {"form": form, "step": 3})
+
+
+@member_page("GET")
+def welcome_photos(request: HttpRequest, member: Person) -> HttpResponse:
+    return render(request, "pages/welcome/photos.html", {"step": 4, **gallery(member)})
+
+
+@member_page("GET", even_if_unseen=True)
+def suggest_cities(request: HttpRequest, member: Person) -> HttpResponse:
+    places = suggest_places(_typed(request, member), 5)
+    return render(request, "pages/_picks.html", {"picks": [place.label for place in places]})
+
+
+@member_page("GET")
+def suggest_interests(request: HttpRequest, member: Person) -> HttpResponse:
+    typed = _typed(request, member)
+    return render(request, "pages/_picks.html", {"picks": interests_starting_with(typed, 6) if typed else []})
+
+
+def gallery(member: Person) -> dict[str, object]:
+    return {
+        "me": card(member, member),
+        "photos": {key: photo_url(member, key, "small") for key in member.photos},
+        "has_room": len(member.photos) < MAX_PHOTOS,
+    }
+
+
+def _typed(request: HttpRequest, member: Person) -> str:
+    limits.SUGGESTIONS.spend(member.pk)
+    return request.GET.get("typed", "")[:LONGEST_TYPED].strip()
+
+
+def _profile_form(request: HttpRequest, member: Person, parts: Collection[str]) -> profile.ProfileForm:
+    form = profile.ProfileForm(posted(request, member), member, community_of(request), parts)
+    if "interests" in parts:
+        offered = distinct(interests_starting_with("", OFFERED_INTERESTS))
+        cast(Tags, form.fields["interests"]).offered = offered[:OFFERED_INTERESTS]
+    return form
+
+
+def _save(request: HttpRequest, member: Person, changes: dict[str, object]) -> None:
+    moved = changes.get("city", member.city) != member.city
+    update_profile(member, by_member=True, **changes)
+    if moved and member.city and member.latitude is None:
+        messages.info(request, f"“{member.city}” is not on our map, so distances won't show for you.")

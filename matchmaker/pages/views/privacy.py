@@ -1,0 +1,75 @@
+"""Settings, and the ways out: unsubscribing, pausing, downloading and deleting."""
+
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.core.paginator import Paginator
+from django.core.signing import BadSignature
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import csrf_exempt
+
+from matchmaker.accounts.archive import archive_of
+from matchmaker.connect.notices import unsubscribe_signer
+from matchmaker.pages import limits
+from matchmaker.pages.access import member_page
+from matchmaker.pages.forms.profile import DeletionForm, SettingsForm
+from matchmaker.pages.views.me import posted
+from matchmaker.people.actions import delete_person, update_profile
+from matchmaker.people.models import Person
+
+BLOCKS_PER_PAGE = 50
+
+
+@member_page("GET", "POST")
+def settings(request: HttpRequest, member: Person) -> HttpResponse:
+    form = SettingsForm(posted(request, member), member)
+    if form.is_valid():
+        update_profile(member, by_member=True, **form.changes())
+        messages.success(request, "Your settings are saved.")
+        return redirect("settings")
+    return render(request, "pages/settings.html", {"form": form})
+
+
+@member_page("POST")
+def pause(request: HttpRequest, member: Person) -> HttpResponse:
+    limits.CHANGES.spend(member.pk)
+    resuming = "resume" in request.POST
+    update_profile(member, by_member=True, status=Person.Status.ACTIVE if resuming else Person.Status.PAUSED)
+    return redirect("matches" if resuming else "settings")
+
+
+@member_page("GET")
+def blocked(request: HttpRequest, member: Person) -> HttpResponse:
+    blocks = member.blocks.order_by("-pk").values_list("target__public_id", "target__name")
+    page = Paginator(blocks, BLOCKS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "pages/blocked.html", {"page": page})
+
+
+@member_page("POST", even_if_unseen=True)
+def download(request: HttpRequest, member: Person) -> FileResponse:
+    limits.DOWNLOADS.spend(member.pk)
+    return FileResponse(archive_of(member), as_attachment=True, filename="my-data.zip")
+
+
+@member_page("GET", "POST", even_if_unseen=True)
+def delete(request: HttpRequest, member: Person) -> HttpResponse:
+    if request.method == "POST":
+        limits.DELETION_ATTEMPTS.spend(member.pk)
+    form = DeletionForm(request.POST if request.method == "POST" else None, member)
+    if not form.is_valid():
+        return render(request, "pages/delete.html", {"form": form})
+    delete_person(member, by_member=True)
+    logout(request)
+    messages.success(request, "Your account is deleted. Take care.")
+    return redirect("account_login")
+
+
+@csrf_exempt  # mail programs post here with no session; the signed token is the proof
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        person = get_object_or_404(Person, public_id=unsubscribe_signer.unsign(token))
+    except BadSignature as error:
+        raise Http404 from error
+    if request.method == "POST" and person.wants_mail:
+        update_profile(person, by_member=True, wants_mail=False)
+    return render(request, "pages/unsubscribe.html", {"is_done": not person.wants_mail})

@@ -20,7 +20,8 @@ from matchmaker.people.ages import day_number
 SETTINGS = "-c shared_buffers=3GB -c maintenance_work_mem=3GB -c work_mem=64MB -c fsync=off -c jit=off"
 
 COLUMNS = {
-    "row": "int4", "seeks": "bool", "age": "int4", "x": "float4", "y": "float4", "z": "float4", "gender": "int4",
+    "row": "int4", "seeks": "bool", "age": "int4", "gender": "int4",
+    "x": "float4", "y": "float4", "z": "float4",
     "min_age": "int4", "max_age": "int4", "max_chord": "float4", "genders": "int4[]", "embedding": "vector",
 }  # fmt: skip
 APART = "sqrt((x - %(x)s) * (x - %(x)s) + (y - %(y)s) * (y - %(y)s) + (z - %(z)s) * (z - %(z)s))"
@@ -62,7 +63,7 @@ def postgres(programs: Path) -> Iterator[psycopg.Connection]:
 
 
 class Peer:
-    """A table of people. It knows the deal-breakers that generated communities have: age, gender, distance."""
+    """A table of people. It knows the deal-breakers of generated communities: age, gender, distance."""
 
     def __init__(
         self, connection: psycopg.Connection, rules: Rules, vectors: np.ndarray, genders: np.ndarray

@@ -15,6 +15,7 @@ Eligible = Callable[[np.ndarray], np.ndarray]  # int32 rows -> whether each may 
 
 EXACT_BELOW = 3000  # eligible people; with more, at least this many of the nearest cells are compared
 CELL_SIZE = 400
+SPARSE = 6  # picking one person in this many costs about as much as passing over all of them
 NOBODY = np.empty(0, np.int32)
 
 
@@ -41,8 +42,12 @@ class Index:
 
     search_index: faiss.IndexIVFFlat
     centres: np.ndarray
-    cells: Rows
+    cell_of: np.ndarray  # int32 [people]
     moved: np.ndarray = field(default_factory=NOBODY.copy)  # rows added or changed since the build
+
+    def __post_init__(self) -> None:
+        self._everybody = np.arange(len(self.cell_of), dtype=np.int32)
+        self._cells = Rows.group(self.cell_of, self._everybody, len(self.centres))
 
     @classmethod
     def build(cls, vectors: np.ndarray) -> Self:
@@ -58,18 +63,18 @@ class Index:
         search_index = faiss.IndexIVFFlat(quantizer, width, count)
         cell_of = quantizer.assign(vectors, 1).ravel()
         search_index.add_core(size, faiss.swig_ptr(vectors), None, faiss.swig_ptr(cell_of))
-        return cls(search_index, centres, Rows.group(cell_of, np.arange(size, dtype=np.int32), count))
+        return cls(search_index, centres, cell_of.astype(np.int32))
 
     def save(self, folder: Path) -> None:
         faiss.write_index(self.search_index, str(folder / "index.faiss"))
-        np.savez(folder / "cells.npz", centres=self.centres, **self.cells._asdict())
+        np.savez(folder / "cells.npz", centres=self.centres, cell_of=self.cell_of)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         """The vectors are mapped, so processes share one copy."""
         search_index = faiss.read_index(str(folder / "index.faiss"), faiss.IO_FLAG_MMAP_IFC)
         with np.load(folder / "cells.npz") as saved:
-            return cls(search_index, saved["centres"], Rows(*(saved[name] for name in Rows._fields)))
+            return cls(search_index, saved["centres"], saved["cell_of"])
 
     def mark_moved(self, rows: np.ndarray) -> None:
         """From now on, take these people's vectors from the array that `search` is given."""
@@ -88,11 +93,13 @@ class Index:
 
         `hints` are people to compare wherever their cell lies, such as friends of friends.
         """
-        reach = 2.0 if radius is None else radius
-        cells, bitmap = self._open_cells(query, eligible, max(EXACT_BELOW, 4 * count), len(vectors))
-        found = self._radius_search(query, cells, bitmap, reach, count)
+        cells, within = self._open_cells(query, eligible, max(EXACT_BELOW, 4 * count))
+        if len(within) * SPARSE > len(cells) * CELL_SIZE:
+            within = self._radius_search(
+                query, cells, self._bitmap(within), 2 if radius is None else radius, count
+            )
         others = np.concatenate([self.moved, hints.astype(np.int32)])
-        rows = np.unique(np.concatenate([found, others[eligible(others)]]))
+        rows = np.unique(np.concatenate([within, others[eligible(others)]]))
         apart = distances(query, vectors, rows)
         nearest = np.argsort(apart, kind="stable")[:count]
         if radius is not None:
@@ -100,21 +107,38 @@ class Index:
         return Neighbours(rows[nearest], apart[nearest])
 
     def _open_cells(
-        self, query: np.ndarray, eligible: Eligible, wanted: int, size: int
+        self, query: np.ndarray, eligible: Eligible, wanted: int
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The nearest cells that together hold `wanted` eligible people, and the bitmap of those."""
+        """The nearest cells that together hold `wanted` eligible people, and those people."""
         order = np.argsort(-(self.centres @ query))
-        allowed = np.zeros(size, np.bool_)
-        opened = seen = 0
+        found, opened, seen = [], 0, 0
         while opened < len(order) and seen < wanted:
             # Guess from the share that has been eligible so far how many more cells it takes.
             step = math.ceil((wanted - seen) * (opened / (seen + 1) if opened else 1 / CELL_SIZE))
-            rows = np.concatenate([self.cells.row(cell) for cell in order[opened : opened + step]])
-            rows = rows[eligible(rows)]
-            allowed[rows] = True
-            opened, seen = opened + step, seen + len(rows)
-        allowed[self.moved] = False
-        return order[:opened], np.packbits(allowed, bitorder="little")
+            if opened and (opened + step) * SPARSE > len(order):
+                return self._nearest_cells_of(np.flatnonzero(eligible(self._everybody)), order, wanted)
+            rows = np.concatenate([self._cells.row(cell) for cell in order[opened : opened + step].tolist()])
+            found.append(rows[eligible(rows)])
+            opened, seen = opened + step, seen + len(found[-1])
+        return order[:opened], np.concatenate(found)
+
+    def _nearest_cells_of(
+        self, rows: np.ndarray, order: np.ndarray, wanted: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """As `_open_cells`, given everybody who is eligible."""
+        cell_of = self.cell_of[rows]
+        held = np.cumsum(np.bincount(cell_of, minlength=len(order))[order])
+        cells, chosen = order[: np.searchsorted(held, wanted) + 1], np.zeros(len(order), np.bool_)
+        chosen[cells] = True
+        return cells, rows[chosen[cell_of]].astype(np.int32)
+
+    def _bitmap(self, rows: np.ndarray) -> np.ndarray:
+        bitmap = np.zeros(len(self.cell_of) // 8 + 1, np.uint8)
+        rows = (
+            rows[~np.isin(rows, self.moved)] if len(self.moved) else rows
+        )  # their indexed vectors are stale
+        np.add.at(bitmap, rows >> 3, (1 << (rows & 7)).astype(np.uint8))
+        return bitmap
 
     def _radius_search(
         self, query: np.ndarray, cells: np.ndarray, bitmap: np.ndarray, reach: float, count: int

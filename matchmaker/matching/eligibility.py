@@ -1,5 +1,6 @@
 """Who may be suggested to whom. The rules are compiled, as one search asks about thousands of people."""
 
+from collections.abc import Callable
 from enum import IntFlag
 from typing import NamedTuple
 
@@ -67,7 +68,11 @@ OWN_DEAL_BREAKERS = tuple(Objection)[:6]
 _AGE, _DISTANCE, _, _, _EXCLUDED_INTEREST, _ = map(int, OWN_DEAL_BREAKERS)
 _THEIRS = len(OWN_DEAL_BREAKERS)
 _SELF, _UNSEEN, _OTHER_PURPOSE, _NOT_KNOWN_ADULTS, _FRIENDS, _REACTED = map(int, tuple(Objection)[-6:])
-_may_see = njit(may_see, inline="always")
+_BUCKETS = 8192
+
+# Nothing here allocates, and counting references to arrays would cost more than the rules do.
+_compiled = njit(cache=True, nogil=True, forceinline=True, _nrt=False)
+_may_see = njit(may_see, forceinline=True)
 
 
 class Rules(NamedTuple):
@@ -84,37 +89,40 @@ class Rules(NamedTuple):
 
 def may_suggest(rules: Rules, person: int) -> Eligible:
     """A function that says which of some rows may be suggested to `person`."""
-    asker = _asker(rules, person)
-    return lambda rows: _objections(rows.astype(np.int32, copy=False), False, *asker) == 0
+    ask = _asking(rules, person, thorough=False)
+    return lambda rows: ask(rows) == 0
 
 
 def objections(rules: Rules, person: int, rows: np.ndarray) -> np.ndarray:
     """Every `Objection` to suggesting each of `rows` to `person`; zero where `may_suggest` says yes."""
-    return _objections(rows.astype(np.int32, copy=False), True, *_asker(rules, person))
+    return _asking(rules, person, thorough=True)(rows)
 
 
-def _asker(rules: Rules, person: int) -> tuple:
-    friends, reacted_to = rules.friends.row(person)["row"], rules.reacted_to.row(person)["row"]
-    return (
-        person,
-        day_number(timezone.localdate()),
-        rules.adults_only,
-        rules.facts,
-        *rules.demands,
-        *rules.traits,
-        rules.blocked.row(person),
-        friends.copy(),
-        reacted_to.copy(),
-    )
+def _asking(rules: Rules, person: int, *, thorough: bool) -> Callable[[np.ndarray], np.ndarray]:
+    blocked = rules.blocked.row(person)
+    friends, reacted_to = rules.friends.row(person)["row"].copy(), rules.reacted_to.row(person)["row"].copy()
+    # Most people are in none of the three lists, and one look at this shows it.
+    maybe_listed = np.zeros(_BUCKETS, np.bool_)
+    maybe_listed[np.concatenate([blocked, friends, reacted_to]) % _BUCKETS] = True
+    asker = (int(person), day_number(timezone.localdate()), rules.adults_only, thorough)
+    arrays = (rules.facts, *rules.demands, *rules.traits, maybe_listed, blocked, friends, reacted_to)
+
+    def ask(rows: np.ndarray) -> np.ndarray:
+        found = np.empty(len(rows), np.int32)
+        _find_objections(np.ascontiguousarray(rows, np.int32), found, *asker, *arrays)
+        return found
+
+    return ask
 
 
-@njit(cache=True, nogil=True)
-def _objections(
+@_compiled
+def _find_objections(
     rows: np.ndarray,
-    thorough: bool,
+    found: np.ndarray,
     person: int,
     today: int,
     adults_only: bool,
+    thorough: bool,
     facts: np.ndarray,
     demands_start: np.ndarray,
     demands_end: np.ndarray,
@@ -122,19 +130,26 @@ def _objections(
     traits_start: np.ndarray,
     traits_end: np.ndarray,
     traits: np.ndarray,
+    maybe_listed: np.ndarray,
     blocked: np.ndarray,
     friends: np.ndarray,
     reacted_to: np.ndarray,
-) -> np.ndarray:
-    """Cheap rules come first and, unless `thorough`, spare the rest."""
-    found = np.empty(len(rows), np.int32)
+) -> None:
     me = facts[person]
+    # A pass with no branch on other people, so that the processor fetches many of them at once.
     for place in range(len(rows)):
+        other = facts[np.uint32(rows[place])]
+        found[place] = (
+            _out_of_range(me, other, today)
+            | (_OTHER_PURPOSE * (not (me["seeks"] & other["seeks"])))
+            | (_SELF * (rows[place] == person))
+        )
+    for place in range(len(rows)):
+        if found[place] and not thorough:
+            continue
         row = rows[place]
         other = facts[row]
-        against = _out_of_range(me, other, today) | _out_of_range(other, me, today) << _THEIRS
-        if not (me["seeks"] and other["seeks"]):
-            against |= _OTHER_PURPOSE
+        against = found[place] | _out_of_range(other, me, today) << _THEIRS
         if adults_only and not (_known_adult(me, today) and _known_adult(other, today)):
             against |= _NOT_KNOWN_ADULTS
         if me["demands"] and (thorough or not against):
@@ -143,44 +158,43 @@ def _objections(
         if other["demands"] and (thorough or not against):
             theirs, mine = (demands_start[row], demands_end[row]), (traits_start[person], traits_end[person])
             against |= _unmet(demands, theirs, traits, mine) << _THEIRS
-        if thorough or not against:
-            if not _may_see(me["visible"], other["visible"], _holds(blocked, (0, len(blocked)), row)):
-                against |= _UNSEEN
-            if row == person:
-                against |= _SELF
-            if _holds(friends, (0, len(friends)), row):
-                against |= _FRIENDS
-            if _holds(reacted_to, (0, len(reacted_to)), row):
-                against |= _REACTED
+        listed = maybe_listed[row % _BUCKETS]
+        if not _may_see(me["visible"], other["visible"], listed and _holds(blocked, (0, len(blocked)), row)):
+            against |= _UNSEEN
+        if listed and _holds(friends, (0, len(friends)), row):
+            against |= _FRIENDS
+        if listed and _holds(reacted_to, (0, len(reacted_to)), row):
+            against |= _REACTED
         found[place] = against
-    return found
 
 
-@njit(inline="always")
+@_compiled
 def _age(person: np.void, today: int) -> int:
     return (today - person["born"]) // 10_000
 
 
-@njit(inline="always")
+@_compiled
 def _known_adult(person: np.void, today: int) -> bool:
     return person["born"] != 0 and _age(person, today) >= ADULT
 
 
-@njit
+@_compiled
 def _out_of_range(chooser: np.void, other: np.void, today: int) -> int:
     """An age or a place that is unknown, or withheld, is outside every range."""
     against = 0
     if chooser["limits_age"]:
-        fits = chooser["min_age"] <= _age(other, today) <= chooser["max_age"]
-        against |= 0 if other["shows_age"] and fits else _AGE
+        age = _age(other, today)
+        against |= _AGE * (
+            not (other["shows_age"] & (chooser["min_age"] <= age) & (age <= chooser["max_age"]))
+        )
     if chooser["limits_distance"]:
         x, y, z = chooser["x"] - other["x"], chooser["y"] - other["y"], chooser["z"] - other["z"]
-        fits = np.sqrt(x * x + y * y + z * z) <= chooser["max_chord"]
-        against |= 0 if other["shows_place"] and fits else _DISTANCE
+        near = x * x + y * y + z * z <= chooser["max_chord"] * chooser["max_chord"]
+        against |= _DISTANCE * (not (other["shows_place"] & near))
     return against
 
 
-@njit
+@_compiled
 def _unmet(demands: np.ndarray, asked: tuple[int, int], traits: np.ndarray, held: tuple[int, int]) -> int:
     against, met = 0, False
     for at in range(asked[0], asked[1]):
@@ -193,7 +207,7 @@ def _unmet(demands: np.ndarray, asked: tuple[int, int], traits: np.ndarray, held
     return against
 
 
-@njit
+@_compiled
 def _holds(ascending: np.ndarray, span: tuple[int, int], value: int) -> bool:
     low, high = span
     while low < high:

@@ -180,6 +180,8 @@ JOB_KINDS = {
     "retrain": ("matchmaker.training.work.retrain", "training"),
     "snapshot": ("matchmaker.training.work.snapshot", "training"),
     "round": ("matchmaker.rounds.work.advance", "default"),
+    "import": ("matchmaker.console.transfers.import_files", "default"),
+    "export": ("matchmaker.console.transfers.export", "default"),
     "invite": ("matchmaker.console.inviting.invite", "default"),
 }
 

@@ -14,11 +14,9 @@ ISOLATED = MEMBER & ~Q(
 
 def headcounts() -> dict[str, int]:
     return Person.objects.aggregate(
-        people=Count("pk"),
         members=Count("pk", filter=MEMBER),
         not_joined=Count("pk", filter=Q(status=Person.Status.HIDDEN)),
         isolated=Count("pk", filter=ISOLATED),
-        accounts=Count("user"),
     ) | {"friendships": Friendship.objects.count()}
 
 

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
+from django.utils.text import slugify
 
 from matchmaker.jobs.models import Job
 from matchmaker.people.models import new_public_id
@@ -19,7 +20,7 @@ KEPT_FOR = timedelta(hours=6)
 
 def store(file: File, suffix: str) -> str:
     """Returns its name in the storage."""
-    return default_storage.save(f"{FOLDER}/{new_public_id()}{suffix}", file)
+    return default_storage.save(f"{FOLDER}/{new_public_id()}.{slugify(suffix)[:10] or 'file'}", file)
 
 
 @contextmanager
@@ -33,6 +34,8 @@ def download(job: Job, name: str) -> Iterator[Path]:
 
 
 def delete_old() -> None:
+    # What an import reports quotes the files.
+    Job.objects.filter(kind="import", finished_at__lt=timezone.now() - KEPT_FOR).delete()
     with suppress(FileNotFoundError):  # no folder yet, or another worker was quicker
         for name in default_storage.listdir(FOLDER)[1]:
             if default_storage.get_modified_time(f"{FOLDER}/{name}") < timezone.now() - KEPT_FOR:

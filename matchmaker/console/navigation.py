@@ -20,6 +20,7 @@ SECTIONS = {
         ("Training", "model_training", "console:training"),
     ],
     "Manage": [
+        ("Import and export", "swap_vert", "console:transfers"),
         ("Settings", "settings", "console:settings"),
         ("API keys", "key", "console:keys"),
         ("Audit trail", "history", "admin:admin_logentry_changelist"),

@@ -16,6 +16,7 @@ from matchmaker.console.views import (
     reports,
     rounds,
     training,
+    transfers,
 )
 
 
@@ -63,6 +64,11 @@ pages = [
     guarded("training/settings/", training.settings, "training_settings"),
     guarded("training/runs/<int:pk>/", training.run, "run"),
     guarded("training/models/<int:pk>/roll-back/", training.roll_back, "roll_back"),
+    guarded("files/", transfers.overview, "transfers"),
+    guarded("files/imports/<int:pk>/", transfers.review, "import"),
+    guarded("files/imports/<int:pk>/discard/", transfers.discard, "discard_import"),
+    guarded("files/export/zip/", transfers.export, "export_zip", form="zip"),
+    guarded("files/export/graphml/", transfers.export, "export_graphml", form="graphml"),
     guarded("settings/", community.settings, "settings"),
     guarded("settings/questions/add/", community.add_question, "add_question"),
     guarded("settings/questions/<int:pk>/", community.edit_question, "edit_question"),

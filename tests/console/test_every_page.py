@@ -82,6 +82,7 @@ def pages():
         at("settings"): 8,
         at("edit_question", Question.objects.first()): 7,
         at("keys"): 8,
+        at("transfers"): 8,
     }
 
 

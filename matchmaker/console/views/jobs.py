@@ -11,13 +11,15 @@ from matchmaker.console.audit import record
 from matchmaker.jobs import queue
 from matchmaker.jobs.models import Job
 
-HOMES = {"invite": "console:invitations"}
+HOMES = {"invite": "console:invitations", "export": "console:transfers"}
 
 
 def home_of(job: Job) -> str:
     """The page that tells of a job."""
     if job.kind in ("retrain", "snapshot"):
         return reverse("console:run", args=[job.pk])
+    if job.kind == "import":
+        return reverse("console:import", args=[job.pk])
     if "round_id" in job.arguments:
         return reverse("console:round", args=[job.arguments["round_id"]])
     return reverse(HOMES.get(job.kind, "console:index"))

@@ -15,6 +15,9 @@ document.addEventListener("click", async (event) => {
   button.lastElementChild.textContent = navigator.clipboard ? "Copied" : "Selected";
 });
 
+// The theme's script takes every file field for its own widget, and fails on a plain one.
+document.addEventListener("change", (event) => event.target.type === "file" && event.stopPropagation(), true);
+
 const TYPING_PAUSE_MS = 150;
 let nameSearch;
 

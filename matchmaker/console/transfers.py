@@ -1,0 +1,81 @@
+"""The jobs that import uploaded files and make exports."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypedDict
+
+from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from matchmaker.console import files
+from matchmaker.jobs import queue
+from matchmaker.jobs.models import Job, JobError
+from matchmaker.transfer import exporting, importing
+
+EXPORTS = {"zip": exporting.export_zip, "graphml": exporting.export_graphml}
+
+
+class Upload(TypedDict):
+    stored: str  # its name in the storage
+    name: str  # on the organiser's own computer
+    mapping: dict[str, str]
+
+
+Uploads = dict[str, Upload]  # by the kind of table
+
+
+@transaction.atomic
+def start_import(
+    uploads: Uploads, options: dict[str, Any], by: User, *, write: bool = False, after: Job | None = None
+) -> Job:
+    """A preview, or with `write` the import itself. It takes the place of the preview that it comes `after`."""
+    lock = min(upload["stored"] for upload in uploads.values())
+    job = queue.start("import", lock=lock, requested_by=by, uploads=uploads, options=options, write=write)
+    if after and after != job:
+        Job.objects.filter(pk=after.pk).update(result={"next": job.pk})
+    return job
+
+
+def import_files(job: Job, uploads: Uploads, options: dict[str, Any], write: bool) -> None:
+    job.report("Opening the files", 0)
+    chosen, columns = importing.Options(**options), {}
+    with TemporaryDirectory() as folder:
+        sources = {kind: _fetch(upload, Path(folder) / kind) for kind, upload in uploads.items()}
+        for kind, source in sources.items():
+            with suppress(importing.UnreadableError):  # the report says so
+                columns[kind] = importing.inspect(source, kind, chosen.encoding)
+        report = (importing.apply if write else importing.preview)(sources, chosen, job.report)
+    # Not through `job.report`: an import that has been written stands, even if it was cancelled just now.
+    result = {"report": report.as_json(), "columns": {} if report.applied else columns}
+    Job.objects.filter(pk=job.pk).update(result=result)
+    if report.applied:
+        _delete(uploads)
+
+
+def discard_import(job: Job) -> None:
+    queue.cancel(job)
+    Job.objects.filter(pk=job.pk).update(result={})
+    _delete(job.arguments["uploads"])
+
+
+def _fetch(upload: Upload, path: Path) -> importing.Source:
+    if not default_storage.exists(upload["stored"]):
+        raise JobError(f"{upload['name']} is no longer kept here. Upload it again.")
+    path = path.with_suffix(Path(upload["stored"]).suffix)
+    with default_storage.open(upload["stored"]) as stored, path.open("wb") as copy:
+        shutil.copyfileobj(stored, copy)
+    return importing.Source(path, upload["name"], upload["mapping"])
+
+
+def _delete(uploads: Uploads) -> None:
+    for upload in uploads.values():
+        default_storage.delete(upload["stored"])
+
+
+def export(job: Job, form: str) -> None:
+    job.report("Writing the file", 0.1)
+    with files.download(job, f"community.{form}") as path, path.open("wb") as file:
+        EXPORTS[form](file)

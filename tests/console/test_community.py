@@ -1,0 +1,153 @@
+import csv
+import os
+import time
+from datetime import timedelta
+
+from django.contrib.admin.models import LogEntry
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from matchmaker.accounts.links import find_link
+from matchmaker.api.models import ApiKey, digest
+from matchmaker.connect.models import Conversation, Mail
+from matchmaker.console import files
+from matchmaker.matching.lists import Search, find_matches
+from matchmaker.people.models import Community, Person, Question
+from matchmaker.rounds.models import Round, Schedule
+from tests.console.furniture import make_member
+from tests.factories import make_deal_breakers, make_person
+from tests.jobs_at_once import do_queued_jobs
+
+
+def rows(response):
+    return list(csv.DictReader(response.getvalue().decode("utf-8-sig").splitlines()))
+
+
+def test_the_name_and_switches_are_saved_and_recorded(console):
+    console.post("/admin/settings/", {"name": "Harbour", "dating_enabled": "on"})
+    assert (Community.get().name, Community.get().dating_enabled) == ("Harbour", True)
+    assert "dating_enabled = True" in LogEntry.objects.get().change_message
+
+
+def test_questions_get_keys_of_their_own(console):
+    for _ in range(2):
+        console.post(
+            "/admin/settings/questions/add/", {"text": "Do you smoke?", "choices": "Yes\r\n\r\nNo\r\nno"}
+        )
+    assert list(Question.objects.values_list("key", "choices")) == [
+        ("do_you_smoke", ["Yes", "No"]),
+        ("do_you_smoke_2", ["Yes", "No"]),
+    ]
+
+
+def test_an_answer_that_is_given_or_required_cannot_be_taken_away(console):
+    question = Question.objects.create(key="pet", text="Pet?", choices=["Cat", "Dog", "Fish", "Newt"])
+    make_deal_breakers(make_person(answers={"pet": "Cat"}), answers={"pet": ["Dog"]})
+    address = f"/admin/settings/questions/{question.pk}/"
+    assert "must stay: Cat, Dog." in console.post(address, {"text": "Pet?", "choices": "Fish\nNewt"}).text
+    console.post(address, {"text": "Pet?", "choices": "Cat\nDog\nOwl"})
+    assert Question.objects.get().choices == ["Cat", "Dog", "Owl"]
+
+
+def test_a_removed_question_leaves_no_deal_breaker_that_nobody_could_meet(console):
+    question = Question.objects.create(key="pet", text="Pet?", choices=["Cat", "Dog"])
+    ann, bo = make_person(), make_person(answers={"pet": "Cat", "other": "Yes"})
+    make_deal_breakers(ann, answers={"pet": ["Dog"]})
+    assert not find_matches(ann, Search()).suggestions
+    console.post(f"/admin/settings/questions/{question.pk}/remove/")
+    (found,) = find_matches(ann, Search()).suggestions
+    assert (found.person, found.person.answers) == (bo, {"other": "Yes"})
+
+
+def test_a_key_is_shown_once_works_and_can_be_revoked(console):
+    make_person(external_id="1")
+    made = console.post("/admin/keys/", {"name": "Events"})
+    secret = made.context["secret"]
+    assert secret in made.text
+    assert "no-store" in made.headers["Cache-Control"]
+    assert secret not in console.get("/admin/keys/").text + str(list(LogEntry.objects.values()))
+    key = ApiKey.objects.get(digest=digest(secret), can_write=False)
+    call = {"path": "/api/v1/people/1/matches", "headers": {"Authorization": f"Bearer {secret}"}}
+    assert console.get(**call).status_code == 200
+    console.post(f"/admin/keys/{key.pk}/revoke/")
+    assert console.get(**call).status_code == 401
+
+
+def test_a_file_of_invitations_has_working_links_and_is_deleted_in_time(console):
+    waiting = make_person("=1+1", status="hidden")
+    make_member(), make_person(suspended=True)
+    console.post("/admin/invitations/", {"by_file": ""})
+    job = do_queued_jobs()
+    address = f"/admin/jobs/{job.pk}/download/"
+    assert address in console.get("/admin/invitations/").text
+    files.delete_old()
+    (row,) = rows(console.get(address))
+    assert row["name"] == "'=1+1"
+    assert find_link("join", row["link"].split("/")[-2]).person == waiting
+    long_ago = time.time() - files.KEPT_FOR.total_seconds() - 1
+    os.utime(default_storage.path(job.result["file"]), (long_ago, long_ago))
+    files.delete_old()
+    assert console.get(address).status_code == 404
+
+
+def test_mailing_invites_each_person_once_unless_asked_again(console, settings):
+    make_person(email="ann@example.org"), make_person()
+    assert "No mail server" in console.post("/admin/invitations/", {"by_mail": ""}, follow=True).text
+    settings.EMAIL_URL = "memorymail://"
+    for more, total in (({}, 1), ({}, 1), ({"again": "on"}, 2)):
+        console.post("/admin/invitations/", {"by_mail": ""} | more)
+        do_queued_jobs()
+        assert Mail.objects.count() == total
+
+
+def test_the_community_link_exists_only_when_asked_for(console):
+    def link():
+        return console.get("/admin/invitations/").context["link"]
+
+    seen = [link()]
+    for action in ("renew", "renew", "end"):
+        console.post(f"/admin/invitations/link/{action}/")
+        seen.append(link())
+    assert seen[0] == seen[3] == ""
+    assert "" != seen[1] != seen[2] != ""
+
+
+def test_a_round_is_previewed_downloaded_and_sent(console):
+    for name in ("Ann", "@Bo", "Cy"):
+        make_person(name, joins_rounds=True, interests=["Go"])
+    make_deal_breakers(Person.objects.get(name="Cy"), min_age=99)
+    address = console.post("/admin/rounds/", {"title": "Coffee", "purpose": "friends"}).url
+    assert "Waiting for a worker" in console.get(address).text
+    do_queued_jobs()
+    assert "both into Go" in console.get(address).text
+    assert [(row["group"], row["name"]) for row in rows(console.get(f"{address}download/"))] == [
+        ("1", "Ann"),
+        ("1", "'@Bo"),
+        ("", "Cy"),
+    ]
+    console.post(f"{address}send/")
+    console.post(f"/admin/jobs/{Round.objects.get().job_id}/cancel/")
+    assert "Send the rest" in console.post(f"{address}discard/", follow=True).text
+    console.post(f"{address}resume/")
+    do_queued_jobs()
+    assert Conversation.objects.count() == 1
+
+
+def test_a_preview_can_be_discarded_and_dates_need_the_switch(console):
+    assert console.post("/admin/rounds/", {"title": "Dates", "purpose": "dates"}).context["form"].errors
+    address = console.post("/admin/rounds/", {"title": "Coffee", "purpose": "friends"}).url
+    console.post(f"{address}discard/")
+    assert not Round.objects.exists()
+    assert do_queued_jobs() is None
+
+
+def test_a_schedule_needs_a_time_to_come(console):
+    plan = {"title": "Coffee", "purpose": "friends", "every_weeks": 2}
+    assert (
+        "has passed"
+        in console.post("/admin/rounds/schedules/add/", plan | {"next_at": "2020-01-01T09:00"}).text
+    )
+    console.post("/admin/rounds/schedules/add/", plan | {"next_at": timezone.now() + timedelta(days=1)})
+    assert "Every two weeks" in console.get("/admin/rounds/").text
+    console.post(f"/admin/rounds/schedules/{Schedule.objects.get().pk}/stop/")
+    assert not Schedule.objects.exists()

@@ -1,0 +1,119 @@
+from datetime import timedelta
+from io import BytesIO
+from zipfile import ZipFile
+
+import networkx
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from matchmaker.console import files
+from matchmaker.console.views import transfers
+from matchmaker.jobs.models import Job
+from matchmaker.people.models import Friendship, Person, Question
+from tests.factories import make_friends, make_person
+from tests.jobs_at_once import do_queued_jobs
+
+PEOPLE = "id,name\n1,Ann\n2,<i>Bo</i>\n"
+SIGN_UPS = "Where can we reach you?;What do you enjoy?;Tea?;Secret\nann@example.org;Go;Yes;x\nbo@example.org;Go;No;y\n"
+
+
+def after_the_job(console, response):
+    assert response.status_code == 302, response.text
+    assert do_queued_jobs().error == ""
+    return console.get(response.url)
+
+
+def upload(console, encoding="utf-8", **texts):
+    sent = {kind: SimpleUploadedFile(f"{kind}.csv", text.encode(encoding)) for kind, text in texts.items()}
+    return after_the_job(console, console.post("/admin/files/", sent))
+
+
+def press(console, shown, button="preview", **changes):
+    """Send the page's form as a browser would."""
+    fields = [field for form in (shown.context["options"], *shown.context["mappings"]) for field in form]
+    sent = {field.html_name: "" if field.value() is None else field.value() for field in fields}
+    sent |= {name.replace("people_", "people-"): value for name, value in changes.items()}
+    return console.post(shown.request["PATH_INFO"], sent | {button: ""})
+
+
+def kept_files():
+    return default_storage.listdir(files.FOLDER)[1]
+
+
+def test_a_preview_writes_nothing_and_the_import_deletes_the_upload_and_offers_a_retrain(console):
+    shown = upload(console, people=PEOPLE, friendships="person,friend\n1,2\n2,1\n")
+    assert shown.context["counts"]["friendships"] == {"added": 1, "changed": 0, "repeated": 1}
+    assert "<i>" not in shown.text
+    assert (Person.objects.count(), len(kept_files())) == (0, 2)
+    done = after_the_job(console, press(console, shown, "write"))
+    assert (Person.objects.filter(status="hidden").count(), Friendship.objects.count()) == (2, 1)
+    assert "/admin/training/retrain/" in done.text
+    assert kept_files() == []
+    assert "Ann" not in str(list(Job.objects.values()))
+
+
+def test_a_double_click_imports_once(console):
+    shown = upload(console, people=PEOPLE)
+    assert press(console, shown, "write").url == press(console, shown, "write").url
+    assert Job.objects.filter(arguments__write=True).count() == 1
+
+
+def test_a_sign_up_form_is_mapped_by_hand_and_only_what_was_previewed_is_written(console):
+    shown = upload(console, people=SIGN_UPS)
+    assert "No column gives the id or email" in shown.text
+    assert 'name="write"' not in shown.text
+    shown = after_the_job(console, press(console, shown, people_0="email", people_1="interests", people_2="question"))
+    assert shown.context["report"]["unmapped"] == {"people.csv": ["Secret"]}
+    shown = after_the_job(console, press(console, shown, "write", visible="on"))
+    assert not Person.objects.exists()
+    after_the_job(console, press(console, shown, "write"))
+    ann = Person.objects.get(email="ann@example.org")
+    assert (ann.visible, ann.interests, ann.answers) == (True, ["Go"], {Question.objects.get().key: "Yes"})
+
+
+def test_an_ambiguous_date_is_named_by_its_place_and_settled_by_a_choice(console):
+    shown = upload(console, people="id,birth date\n1,01/02/1990\n")
+    (problem,) = shown.context["report"]["problems"]
+    assert (problem["file"], problem["row"], problem["column"]) == ("people.csv", 2, "birth date")
+    shown = after_the_job(console, press(console, shown, day_first="False"))
+    after_the_job(console, press(console, shown, "write"))
+    assert Person.objects.get().birth_date.month == 1
+
+
+def test_another_alphabet_can_be_chosen(console):
+    shown = upload(console, "cp1251", people="id,name\n1,Анна\n")
+    shown = after_the_job(console, press(console, shown, encoding="cp1251"))
+    after_the_job(console, press(console, shown, "write"))
+    assert Person.objects.get().name == "Анна"
+
+
+def test_a_file_that_is_missing_empty_or_too_large_is_refused(console, monkeypatch):
+    monkeypatch.setattr(transfers, "MAX_FILE_BYTES", 5)
+    for content, error in ((None, "at least one file"), (b"", "is empty"), (b"123456", "at most")):
+        sent = {} if content is None else {"people": SimpleUploadedFile("a.csv", content)}
+        assert error in console.post("/admin/files/", sent).text
+    assert not Job.objects.exists()
+
+
+def test_a_discarded_or_forgotten_preview_leaves_nothing(console):
+    console.post(upload(console, people=PEOPLE).request["PATH_INFO"] + "discard/")
+    assert kept_files() == []
+    upload(console, people=PEOPLE)
+    Job.objects.update(finished_at=timezone.now() - files.KEPT_FOR - timedelta(minutes=1))
+    files.delete_old()
+    assert not Job.objects.exists()
+
+
+def test_both_exports_are_downloads_and_the_zip_imports_again_unchanged(console):
+    make_friends(make_person(external_id="a"), make_person(external_id="b"))
+
+    def exported(form):
+        console.post(f"/admin/files/export/{form}/")
+        return console.get(f"/admin/jobs/{do_queued_jobs().pk}/download/").getvalue()
+
+    assert list(networkx.read_graphml(BytesIO(exported("graphml"))).edges) == [("a", "b")]
+    archive = exported("zip")
+    assert "people.csv" in ZipFile(BytesIO(archive)).namelist()
+    shown = after_the_job(console, console.post("/admin/files/", {"people": SimpleUploadedFile("c.zip", archive)}))
+    assert shown.context["counts"]["people"] == {"added": 0, "changed": 0, "unchanged": 2}

@@ -40,7 +40,7 @@ class Console(UnfoldAdminSite):
             "site_title": community.name,
             "site_header": community.name,
             "site_subheader": "Organiser's console",
-            "site_symbol": "diversity_1",
+            "site_icon": static("pages/mark.svg"),
             "styles": [static("console/theme.css"), static("console/console.css")],
             "scripts": [static("console/console.js")],
             "colors": None,  # they would be an inline style; theme.css has them

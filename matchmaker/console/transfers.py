@@ -31,7 +31,7 @@ Uploads = dict[str, Upload]  # by the kind of table
 def start_import(
     uploads: Uploads, options: dict[str, Any], by: User, *, write: bool = False, after: Job | None = None
 ) -> Job:
-    """A preview, or with `write` the import itself. It takes the place of the preview that it comes `after`."""
+    """A preview, or with `write` the import itself. It replaces the preview that it comes `after`."""
     lock = min(upload["stored"] for upload in uploads.values())
     job = queue.start("import", lock=lock, requested_by=by, uploads=uploads, options=options, write=write)
     if after and after != job:

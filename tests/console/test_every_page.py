@@ -113,7 +113,7 @@ def test_only_the_console_may_compile_scripts_and_nothing_may_be_inline(console)
     policy = console.get("/admin/").headers["Content-Security-Policy"]
     assert "'unsafe-eval'" in policy
     assert "unsafe-inline" not in policy
-    assert "unsafe" not in console.get("/healthz").headers["Content-Security-Policy"]
+    assert "unsafe" not in console.get(reverse("account_login")).headers["Content-Security-Policy"]
 
 
 @pytest.mark.parametrize("address", ["people/person/1/change/", "people/friendship/1/delete/", "auth/user/"])

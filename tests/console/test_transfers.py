@@ -15,7 +15,10 @@ from tests.factories import make_friends, make_person
 from tests.jobs_at_once import do_queued_jobs
 
 PEOPLE = "id,name\n1,Ann\n2,<i>Bo</i>\n"
-SIGN_UPS = "Where can we reach you?;What do you enjoy?;Tea?;Secret\nann@example.org;Go;Yes;x\nbo@example.org;Go;No;y\n"
+SIGN_UPS = """Where can we reach you?;What do you enjoy?;Tea?;Secret
+ann@example.org;Go;Yes;x
+bo@example.org;Go;No;y
+"""
 
 
 def after_the_job(console, response):
@@ -63,7 +66,9 @@ def test_a_sign_up_form_is_mapped_by_hand_and_only_what_was_previewed_is_written
     shown = upload(console, people=SIGN_UPS)
     assert "No column gives the id or email" in shown.text
     assert 'name="write"' not in shown.text
-    shown = after_the_job(console, press(console, shown, people_0="email", people_1="interests", people_2="question"))
+    shown = after_the_job(
+        console, press(console, shown, people_0="email", people_1="interests", people_2="question")
+    )
     assert shown.context["report"]["unmapped"] == {"people.csv": ["Secret"]}
     shown = after_the_job(console, press(console, shown, "write", visible="on"))
     assert not Person.objects.exists()
@@ -115,5 +120,7 @@ def test_both_exports_are_downloads_and_the_zip_imports_again_unchanged(console)
     assert list(networkx.read_graphml(BytesIO(exported("graphml"))).edges) == [("a", "b")]
     archive = exported("zip")
     assert "people.csv" in ZipFile(BytesIO(archive)).namelist()
-    shown = after_the_job(console, console.post("/admin/files/", {"people": SimpleUploadedFile("c.zip", archive)}))
+    shown = after_the_job(
+        console, console.post("/admin/files/", {"people": SimpleUploadedFile("c.zip", archive)})
+    )
     assert shown.context["counts"]["people"] == {"added": 0, "changed": 0, "unchanged": 2}

@@ -61,12 +61,8 @@ class OptionsForm(forms.Form):
         label="These people have agreed to be shown",
         help_text="Otherwise each stays hidden until they accept an invitation.",
     )
-    day_first = forms.TypedChoiceField(
-        label="How to read 01/02/2024",
-        choices=DATE_ORDERS,
-        coerce="True".__eq__,
-        empty_value=None,
-        required=False,
+    day_first = forms.NullBooleanField(
+        label="How to read 01/02/2024", widget=forms.Select(choices=DATE_ORDERS)
     )
     encoding = forms.ChoiceField(label="Alphabet of text files", choices=ENCODINGS, required=False)
 

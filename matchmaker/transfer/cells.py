@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import date
 from typing import Any
 
-from matchmaker.people.models import DealBreakers, Person
+from matchmaker.people.models import Person, Purpose
 from matchmaker.transfer.plans import deal_breakers
 from matchmaker.transfer.plans.profiles import FLAGS, LINES, VISIBILITY
 from matchmaker.transfer.values import join_list
@@ -19,13 +19,16 @@ def profile_of(person: Person) -> dict[str, Any]:
     }
 
 
-def rules_of(stored: DealBreakers | None, questions: Collection[str]) -> dict[str, Any]:
-    """By column. Wanted answers to a question that has since been removed are left out."""
-    fields = vars(stored) if stored else deal_breakers.NONE
-    rules = {rule: fields[name] for rule, name in deal_breakers.FIELDS.items()}
-    return rules | {
-        "wanted_answers": {key: some for key, some in fields["answers"].items() if key in questions}
-    }
+def rules_of(person: Person, questions: Collection[str]) -> dict[str, dict[str, Any]]:
+    """By purpose and column. Wanted answers to a question that has since been removed are left out."""
+    stored = {rules.purpose: vars(rules) for rules in person.deal_breakers.all()}
+    found = {}
+    for purpose in Purpose.values:
+        fields = stored.get(purpose, deal_breakers.NONE)
+        answers = {key: some for key, some in fields["answers"].items() if key in questions}
+        rules = {rule: fields[name] for rule, name in deal_breakers.FIELDS.items()}
+        found[purpose] = rules | {"wanted_answers": answers}
+    return found
 
 
 def text(value: Any) -> str:

@@ -19,6 +19,7 @@ _SHORT = re.compile(r"(\d\d?)([./ -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _SERIAL = re.compile(r"\d{5}([.,]\d+)?")
 _UNIX = re.compile(r"\d{9,10}(\.\d+)?|\d{12,13}")
 _HAS_A_YEAR = re.compile(r"\b\d{4}\b|^\d{8}(T|$)|[a-zA-Z]{3}\W+(\d\d?\W+)?\d\d\b")
+_NAMED_OFFSET = re.compile(r"(GMT|UTC)(?=[+-])")
 _NOT_A_DATE = "is not a date. Write it as 2024-01-31."
 
 
@@ -69,6 +70,7 @@ def _reader(column: Iterable[str], day_first: bool | None, *, whole: bool) -> Pa
     years = _PastYears()
 
     def spelled_out(text: str) -> datetime:
+        text = _NAMED_OFFSET.sub("", text)  # dateutil would take GMT+1 for an hour behind
         # dateutil fills what is missing from a default, which two different defaults bring to light.
         one, other = (
             parser.parse(text, years, default=default, tzinfos=_zone)

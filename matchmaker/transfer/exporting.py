@@ -95,9 +95,8 @@ class _Export:
         )
 
     def friendships(self) -> Table:
-        return [*ENDS["friendships"], "weight", "since"], self._links(
-            Friendship.objects.all(), "low", "high", "weight", "since"
-        )
+        rows = self._links(Friendship.objects.all(), "low", "high", "weight", "since")
+        return [*ENDS["friendships"], "weight", "since"], rows
 
     def reactions(self) -> Table:
         rows = self._links(Reaction.objects.all(), "person", "target", "liked", "purpose", "at")
@@ -113,11 +112,8 @@ class _Export:
             self._ids[person.pk] = self._spell(person.external_id)
             profile = cells.profile_of(person)
             profile["age"] = None if profile["birth_date"] else profile["age"]
-            own = {rules.purpose: rules for rules in person.deal_breakers.all()}
-            friends, dates = (
-                [cells.text(value) for value in cells.rules_of(own.get(purpose), questions).values()]
-                for purpose in Purpose
-            )
+            by_purpose = cells.rules_of(person, questions).values()
+            friends, dates = ([cells.text(value) for value in rules.values()] for rules in by_purpose)
             yield [
                 self._ids[person.pk],
                 *(cells.text(profile[key]) for key in PROFILE),

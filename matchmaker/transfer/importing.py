@@ -75,12 +75,13 @@ def _import(sources: Mapping[str, Source], options: Options, progress: Progress,
 
 def _sheet(table: Table, chosen: Mapping[str, str], report: Report) -> Sheet:
     mapping = _mapping(table, chosen)
-    if table.note:
-        report.note(Remark(table.name, None, "", table.note))
     if unmapped := [header for header in table.headers if header not in mapping]:
         report.unmapped[table.name] = unmapped
     places = {key: (table.headers.index(header), header) for header, key in mapping.items()}
-    return Sheet.of(table.name, table.rows, places, from_spreadsheet=table.from_spreadsheet)
+    sheet = Sheet.of(table.name, table.rows, places, from_spreadsheet=table.from_spreadsheet)
+    for note in table.notes:
+        report.note(Remark(table.name, None, "", note))
+    return sheet
 
 
 def _mapping(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:

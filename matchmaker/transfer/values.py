@@ -78,9 +78,9 @@ def choice(spellings: Mapping[T, Sequence[str]], blank: T | None = None) -> Pars
     def parse(text: str) -> T | None:
         if not text:
             return blank
-        if fold(text) not in meanings:
+        if (word := fold(text).rstrip(".!")) not in meanings:
             raise ValueError(f"is not one of: {', '.join(some[0] for some in spellings.values())}.")
-        return meanings[fold(text)]
+        return meanings[word]
 
     return parse
 
@@ -95,7 +95,7 @@ def numbers(column: Iterable[str], lowest: float, highest: float, unit: str = ""
     def parse(text: str) -> float | None:
         if is_nothing(text):
             return None
-        text = text.lower().removesuffix(unit).strip().replace("\u2212", "-")
+        text = normalize("NFKC", text).lower().removesuffix(unit).strip().replace("\u2212", "-")
         mark = _decimal_mark(text)
         if _ONE_MARK_THREE_DIGITS.fullmatch(text):
             if len(decimal_marks) != 1 and ("," in text or decimal_marks):

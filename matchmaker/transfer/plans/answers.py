@@ -7,24 +7,20 @@ from matchmaker.people.text import fold
 from matchmaker.transfer import values
 from matchmaker.transfer.fields import ANSWER, question_in
 from matchmaker.transfer.limits import MAX_ANSWER_LENGTH, MAX_CHOICES
-from matchmaker.transfer.options import Options
-from matchmaker.transfer.report import quoted
 from matchmaker.transfer.sheets import ABSENT, Sheet
 
 
 class AnswersPlan:
     """A file's new columns become questions, and its new answers become choices."""
 
-    def __init__(self, sheet: Sheet, options: Options) -> None:
+    def __init__(self, sheet: Sheet) -> None:
         self.questions = {question.key: question for question in Question.objects.all()}
         self._columns, self._unsaved = {}, []
         for field, column in sheet.columns.items():
             if not field.startswith(ANSWER):
                 continue
-            key, added = field.removeprefix(ANSWER), field.removeprefix(ANSWER) not in self.questions
-            if added and options.live:
-                sheet.refuse(None, "answers", f"The community has no question with the key {quoted(key)}.")
-                continue
+            key = field.removeprefix(ANSWER)
+            added = key not in self.questions
             text = question_in(column.header).replace("\0", "")[:300]
             question = self.questions.setdefault(key, Question(key=key, text=text))
             choices = {fold(choice): choice for choice in question.choices}

@@ -27,7 +27,7 @@ NOBODY: dict[str, Any] = {"pk": NEW, "user": None, "edited_fields": []} | {
 class PeoplePlan:
     def __init__(self, sheet: Sheet, roster: Roster, options: Options) -> None:
         self._sheet, self._roster, self._profiles = sheet, roster, Profiles(sheet, options)
-        self._answers = AnswersPlan(sheet, options)
+        self._answers = AnswersPlan(sheet)
         self._deal_breakers = DealBreakersPlan(sheet, self._answers.questions)
         self._new: list[tuple] = []
         self._changed: list[tuple] = []

@@ -3,20 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from itertools import chain, islice
 
 from matchmaker.people.text import tidy
 from matchmaker.transfer import fields
 from matchmaker.transfer.limits import MAX_COLUMNS, MAX_ROWS
-from matchmaker.transfer.report import UnreadableError
+from matchmaker.transfer.report import UnreadableError, quoted
 from matchmaker.transfer.spreadsheets import restore
 
 Row = tuple[int, list[str]]  # its number, and its cells
 
 OPENING_ROWS = 50  # among which the header is looked for
 EDGE_LIST_SUFFIXES = (".txt", ".edges", ".edgelist")
+TOTALS = ("total", "totals", "grandtotal", "sum")
 _NUMERIC = re.compile(r"[-+.,\deE]*\d")
 _DATE = re.compile(r"\d{9,10}|\d+[-/]\d+[-/]\d+.*")
 
@@ -28,7 +29,7 @@ class Table:
     headers: list[str]
     rows: Iterator[Row]  # each as long as `headers`
     from_spreadsheet: bool = True
-    note: str = ""
+    notes: list[str] = field(default_factory=list)  # complete once the rows have been read
 
 
 def find_table(name: str, kind: str, rows: Iterator[Row]) -> Table:
@@ -45,7 +46,8 @@ def find_table(name: str, kind: str, rows: Iterator[Row]) -> Table:
         return Table(name, "friendships", headers, _fitted(body, headers, "friendships"))
     headers = _headers(cells[at], opening[at][0])
     body = (row for row in chain(opening[at + 1 :], filled) if row[1] != cells[at])  # pasted in again
-    return Table(name, kind, headers, _fitted(body, headers, kind))
+    notes: list[str] = []
+    return Table(name, kind, headers, _fitted(_without_footer(body, notes), headers, kind), notes=notes)
 
 
 def likely_kind(rows: Sequence[list[str]], expected: str) -> str:
@@ -69,7 +71,11 @@ def best_header(rows: Sequence[list[str]], kind: str) -> tuple[int, int]:
             continue
         # One known word further down is more likely somebody's answer, and "a b" is more likely an edge.
         is_answer = len(found) == 1 and at > first_wide and widths[at] <= widths[first_wide]
-        is_edge = kind != "people" and all(len(cell) == 1 for cell in row[:2]) and _recurs(row, rows)
+        is_edge = (
+            kind != "people"
+            and all(len(cell) == 1 for cell in row[:2])
+            and (at > first_wide or _recurs(row, rows))
+        )
         if len(found) > best[1] and not is_answer and not is_edge:
             best = at, len(found)
     return best
@@ -136,6 +142,28 @@ def _trimmed(cells: list[str]) -> list[str]:
     while end and not cells[end - 1].strip():
         end -= 1
     return cells[:end]
+
+
+def _without_footer(rows: Iterator[Row], notes: list[str]) -> Iterator[Row]:
+    """A last row of totals, or a lone remark below full rows, is nobody."""
+    above, last = None, next(rows, None)
+    if last is None:
+        return
+    for row in rows:
+        yield last
+        above, last = last, row
+    first, *rest = filter(None, map(str.strip, last[1]))
+    is_total = fields.plain(first) in TOTALS and all(map(_NUMERIC.fullmatch, rest))
+    is_remark = (
+        above is not None
+        and not rest
+        and len(_trimmed(above[1])) > 1
+        and (not fields.plain(first) or (" " in first and " " not in above[1][0].strip()))
+    )
+    if is_total or is_remark:
+        notes.append(f"Row {last[0]}, {quoted(first)}, was taken for a footer and left out.")
+    else:
+        yield last
 
 
 def _fitted(rows: Iterator[Row], headers: list[str], kind: str) -> Iterator[Row]:

@@ -35,19 +35,20 @@ def read_text(name: str, kind: str, stream: IO[bytes], encoding: str) -> Table:
     except LookupError:
         raise UnreadableError(f"{encoding!r} is not an encoding. Try a name such as cp1251.") from None
     opening = lines.opening()
-    if any("\0" in line for line in opening[:1]):
+    fits = {separator: _fit(opening, separator, kind) for separator in SEPARATORS}
+    separator = max(fits, key=fits.__getitem__)
+    if not fits[separator][0] and any("\0" in line for line in opening):
         raise UnreadableError("This is not a CSV, TSV, xlsx, GraphML or GEXF file.")
-    separator = max(SEPARATORS, key=lambda separator: _fit(opening, separator, kind))
     table = find_table(name, kind, lines.rows(opening, separator))
     if not encoding and not chosen.startswith("utf"):
-        table.note = f"This is not Unicode, and was read as {chosen}. If names look wrong, give its encoding."
+        table.notes.append(f"This is not Unicode, and was read as {chosen}. If it is not, give its encoding.")
     return table
 
 
 def _encoding_of(stream: IO[bytes]) -> str:
     sample = stream.read(ENCODING_SAMPLE_BYTES) + stream.readline(MAX_ROW_LENGTH)
     stream.seek(0)
-    sample += b"\0" * (-len(sample) % 4)  # a line's end may have split a wide character
+    sample += b"\0" * (4 - len(sample) % 4)  # a line's end may have split a wide character
     return UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"]).original_encoding or "utf-8"
 
 
@@ -57,6 +58,8 @@ def _fit(opening: list[str], separator: str, kind: str) -> tuple[int, float]:
         rows = [row for row in _split(opening, separator, strict=False) if any(map(str.strip, row))]
     except csv.Error:
         return 0, 0
+    if not rows:
+        return 0, 1  # nothing but separators
     found = likely_kind(rows, kind)
     if separator == SPACES and found == "people" and best_header(rows, found)[1]:
         return 0, 0  # words of a title or of a question

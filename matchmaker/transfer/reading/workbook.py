@@ -17,6 +17,7 @@ from matchmaker.transfer.reading.table import OPENING_ROWS, Row, Table, best_hea
 from matchmaker.transfer.report import UnreadableError, quoted
 
 DAMAGED = "The workbook is damaged. Save it again, or as CSV."
+EXCELS_ROWS = 2**20
 SHEET_NAMES = {"nodes": "people", "members": "people", "edges": "friendships", "friends": "friendships"}
 _PADDED = re.compile("00+")
 
@@ -47,7 +48,7 @@ def read_workbook(name: str, kind: str, stream: IO[bytes], files: ExitStack) -> 
         for sheet_kind, sheet in chosen.items()
     ]
     if others := [quoted(sheet.title) for sheet in openings if sheet not in chosen.values()]:
-        tables[0].note = f"Other sheets were not read as {kind}: {', '.join(others)}."
+        tables[0].notes.append(f"Other sheets were not read as {kind}: {', '.join(others)}.")
     return tables
 
 
@@ -64,10 +65,10 @@ def _rows(sheet: Any) -> Iterator[Row]:
     room = 4 * limits.MAX_WORKBOOK_ELEMENTS  # the gaps between cells are filled in, and take time too
     try:
         for number, cells in enumerate(sheet.iter_rows(), 1):
-            room -= len(cells) + 10
-            if room < 0:
+            room -= len(cells)
+            if room < 0 or number > EXCELS_ROWS:
                 raise UnreadableError(f"The sheet spans too many cells. {USE_CSV}", number)
-            if any(texts := [_text(cell) for cell in cells]):
+            if cells and any(texts := [_text(cell) for cell in cells]):
                 yield number, texts
     except UnreadableError:
         raise

@@ -1,0 +1,30 @@
+import pytest
+
+from matchmaker.transfer.importing import Options, Source, apply
+
+
+@pytest.fixture
+def source(tmp_path):
+    """Makes a file of text or bytes."""
+
+    def make(content, name="people.csv", mapping=None):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return Source(tmp_path / name, mapping=mapping or {})
+
+    return make
+
+
+@pytest.fixture
+def load(db, source):
+    """Imports files that are given by their content, or as sources, and returns the report."""
+
+    def run(people=None, friendships=None, reactions=None, blocks=None, **options):
+        given = {"people": people, "friendships": friendships, "reactions": reactions, "blocks": blocks}
+        sources = {
+            kind: content if isinstance(content, Source) else source(content, f"{kind}.csv")
+            for kind, content in given.items()
+            if content is not None
+        }
+        return apply(sources, Options(**options))
+
+    return run

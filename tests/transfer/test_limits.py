@@ -1,0 +1,76 @@
+"""Past each limit comes a refusal that names it, before much memory is used."""
+
+import gzip
+import io
+import os
+import tracemalloc
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import openpyxl
+import pytest
+
+from matchmaker.transfer import limits
+from tests.transfer.stored import people
+
+MEMORY_CAP = 100 * limits.MEGABYTE
+SHEET = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>{}</sheetData></worksheet>'
+LAUGHS = '<?xml version="1.0"?><!DOCTYPE g [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;">]><graphml>&b;</graphml>'
+
+
+def zipped(members):
+    with ZipFile(saved := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
+
+
+def workbook_with(rows):
+    openpyxl.Workbook().save(saved := io.BytesIO())
+    parts = {name: ZipFile(saved).read(name) for name in ZipFile(saved).namelist()}
+    return zipped(parts | {"xl/worksheets/sheet1.xml": SHEET.format(rows)})
+
+
+CASES = {
+    "one endless line": (lambda: b"id\n" + b"x" * 30_000_000, "row is longer"),
+    "one endless row": (lambda: b"id,name\n" + b'"\n",' * 1_000_000, "row is longer"),
+    "many columns": (lambda: "id," + ",".join(f"c{n}" for n in range(500)), "at most 500 columns"),
+    "a long name": (lambda: f"id,name\n1,{'x' * 201}\n", "longer than 200"),
+    "many interests": (lambda: f"id,interests\n1,{';'.join(map(str, range(201)))}\n", "more than 200 items"),
+    "many answers": (lambda: "id,answer:a\n" + "".join(f"{n},{n}\n" for n in range(101)), "100 different"),
+    "a swelling archive": (lambda: zipped({"people.csv": "1\n" * 10_000_000}), "100 times its size"),
+    "a swelling workbook": (lambda: workbook_with("<row/>" * 3_000_000), "100 times its size"),
+    "many members": (lambda: zipped({str(n): "" for n in range(1001)}), "1,000 files"),
+    "an archive in an archive": (lambda: zipped({"people.csv": zipped({"people.csv": "id"})}), "Unpack it"),
+    "gzip": (lambda: gzip.compress(b"id\n1\n"), "Unpack it"),
+    "a cell far away": (lambda: workbook_with('<row r="2000000000"><c><v>1</v></c></row>'), "too many cells"),
+    "a deep workbook": (lambda: workbook_with("<a>" * 100_000), "nested more than"),
+    "a deep graph": (lambda: "<graphml>" + "<graph><node>" * 100_000, "nested more than"),
+    "entities": (lambda: LAUGHS, "declares entities"),
+    "a large graph": (lambda: "<graphml>" + "<node/>" * 1_000_000, "1,000,000 XML elements"),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_file_past_a_limit_is_refused_in_little_memory(load, source, case):
+    make, cause = CASES[case]
+    file = source(make())
+    tracemalloc.start()
+    try:
+        report, peak = load(file), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert cause in report.problems[0].message
+    assert peak < MEMORY_CAP
+    assert people() == {}
+
+
+def test_too_large_a_file_is_not_even_opened(load, source):
+    file = source("id\n")
+    os.truncate(file.path, limits.MAX_FILE_BYTES + 1)
+    assert "at most 1,000 MB" in load(file).problems[0].message
+
+
+def test_rows_are_counted_as_they_are_read(load, monkeypatch):
+    monkeypatch.setitem(limits.MAX_ROWS, "people", 2)
+    assert load("id\n1\n2\n3\n").problems[0].row == 4
+    assert load("id\n1\n2\n").ok

@@ -73,7 +73,7 @@ def _respond(request: HttpRequest, error: Any) -> HttpResponse:
         case AuthenticationError():
             challenge: dict[str, Any] = {"WWW-Authenticate": "Bearer"}
             return failure(401, error.message, **challenge)
-        case HttpError(__cause__=RequestDataTooBig()):
+        case RequestDataTooBig():
             return failure(413, f"A request body is at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.")
         case HttpError():
             return failure(error.status_code, error.message)

@@ -11,7 +11,7 @@ def find_person(external_id: str) -> Person | None:
     if "\0" in external_id:  # PostgreSQL refuses even to look for one
         return None
     try:
-        return Person.objects.get(external_id=normalize("NFC", external_id))
+        return Person.objects.get(external_id=normalize("NFC", external_id.strip()))
     except Person.DoesNotExist:
         return None
 

@@ -1,7 +1,5 @@
 """Reading matches."""
 
-from typing import Literal
-
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router
 from ninja.errors import AuthorizationError
@@ -11,25 +9,24 @@ from pydantic_core import to_json
 from matchmaker.api.access import SignedInMember
 from matchmaker.api.errors import InvalidError, failures
 from matchmaker.api.lookup import visible_person
+from matchmaker.api.records import PurposeName
 from matchmaker.matching.cursors import CursorError
 from matchmaker.matching.eligibility import Objection
 from matchmaker.matching.lists import MAX_LIMIT, MAX_RADIUS, Order, Search, find_matches
 from matchmaker.matching.pairs import standing
 from matchmaker.people.models import Community, Person, Purpose
 
-PurposeName = Literal["friends", "dates"]
-
 router = Router(tags=["Matches"])
 
 
 class MatchQuery(BaseModel):
-    limit: int = Field(20, ge=1, le=MAX_LIMIT)
+    limit: int = Field(default=20, ge=1, le=MAX_LIMIT)
     radius: float | None = Field(
-        None, ge=0, le=MAX_RADIUS, description="No match is further than this in the embedding space."
+        default=None, ge=0, le=MAX_RADIUS, description="No match is further than this in the embedding space."
     )
-    order: Order = Field("best", description="By the ranker's score, or nearest first.")
+    order: Order = Field(default="best", description="By the ranker's score, or nearest first.")
     purpose: PurposeName = "friends"
-    cursor: str = Field("", description="The `next` of the page before.")
+    cursor: str = Field(default="", description="The `next` of the page before.")
 
     @model_validator(mode="before")
     @classmethod

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 
-from matchmaker.api import matches
+from matchmaker.api import batch, links, matches, people
 from matchmaker.api.access import OrganiserKey
 from matchmaker.api.errors import failure, handle_errors, naming_methods
 
@@ -16,6 +16,9 @@ api = NinjaAPI(
     docs=Swagger(settings={"validatorUrl": None}),  # the default would send the document to swagger.io
 )
 api.add_router("", matches.router)
+api.add_router("", people.router)  # after matches, as a person's id may hold slashes
+api.add_router("", links.router)
+api.add_router("", batch.router)
 handle_errors(api)
 
 

@@ -1,0 +1,66 @@
+"""The API against its OpenAPI document and its manual."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, settings
+from schemathesis.specs.openapi.checks import positive_data_acceptance
+
+from matchmaker.api.urls import api
+from matchmaker.connect.models import Reaction
+from matchmaker.people.models import Friendship
+from matchmaker.safety.models import Block
+from tests.factories import make_person
+
+MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
+EXAMPLES = int(os.environ.get("TEST_API_EXAMPLES", "12"))
+
+document = schemathesis.openapi.from_dict(
+    json.loads(json.dumps(api.get_openapi_schema(path_prefix="/api/v1/")))
+)
+
+
+@document.parametrize()
+@settings(
+    max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.explicit, Phase.generate]
+)
+def test_answers_keep_to_the_document(case, seeded):
+    # A value of the right shape may still be refused, as an unknown id or the 30th of February is.
+    case.call_and_validate(
+        base_url=seeded["url"], headers=seeded["headers"], excluded_checks=[positive_data_acceptance]
+    )
+
+
+@pytest.fixture
+def seeded(live_server, writer):
+    for who in ("ann", "bob", "0"):
+        make_person(external_id=who)
+    return {"url": live_server.url, "headers": {"Authorization": f"Bearer {writer.key}"}}
+
+
+def test_the_manuals_examples_run(live_server, writer):
+    if not shutil.which("curl") and os.environ.get("CI") != "true":
+        pytest.skip("curl is not installed")
+    examples = "".join(re.findall(r"```sh\n(.*?)```", MANUAL.read_text(), re.DOTALL))
+    script = 'curl() { command curl --silent --fail-with-body --noproxy "*" "$@"; echo; }\n' + examples
+    variables = os.environ | {"URL": f"{live_server.url}/api/v1", "KEY": writer.key}
+    run = subprocess.run(["bash", "-ec", script], env=variables, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout
+    matches = next(json.loads(line) for line in run.stdout.splitlines() if '"matches"' in line)["matches"]
+    assert [(match["id"], match["reasons"][0]) for match in matches] == [("cy", "You're both into Cycling")]
+    assert [model.objects.count() for model in (Reaction, Block, Friendship)] == [1, 1, 0]
+
+
+def test_the_reference_loads_nothing_from_elsewhere(client):
+    page = client.get("/api/v1/docs")
+    addresses = re.findall(r'(?:src|href)="([^"]+)"', page.text)
+    assert addresses
+    assert all(
+        address.startswith("/static/") and client.get(address).status_code == 200 for address in addresses
+    )

@@ -8,7 +8,7 @@ from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from matchmaker.matching.serving import server
-from tests.servers import Served
+from tests.servers import Running, Served
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -53,3 +53,12 @@ def served(shared_with_children, settings, tmp_path):
 @pytest.fixture(autouse=True)
 def own_rate_limits(settings):
     settings.CACHES = {"default": {**settings.CACHES["default"], "KEY_PREFIX": os.urandom(8).hex()}}
+
+
+@pytest.fixture
+def worker(shared_with_children, settings, tmp_path):
+    """A real Celery worker that takes the tasks which the test itself queues."""
+    with Running(
+        "worker", log=tmp_path / "worker.log", env={"CELERY_BROKER_URL": settings.CELERY_BROKER_URL}
+    ) as it:
+        yield it

@@ -1,12 +1,16 @@
-"""Everybody's matches as rows for a file."""
+"""Many people's matches at once, without the reasons."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
 
+from matchmaker.jobs.sharing import shared_map
 from matchmaker.matching.lists import Search, rank
 from matchmaker.matching.serving import serving
 from matchmaker.people.models import Person
 
 COLUMNS = ("person", "match", "rank", "score", "distance")
+CHUNK = 200  # people
 
 Matches = list[tuple[int, float, float]]  # the match's primary key, the score, the distance
 
@@ -18,11 +22,19 @@ def visible_people() -> dict[int, str]:
 
 
 def matches_of(pks: list[int], search: Search, top: int) -> Iterator[tuple[int, Matches]]:
-    """The best matches of many people, without the reasons. They are as fresh as the start of the call."""
+    calls = [(pks[start : start + CHUNK], asdict(search), top) for start in range(0, len(pks), CHUNK)]
+    for chunk in shared_map(rank_chunk, calls):
+        for pk, *columns in chunk:
+            yield pk, list(zip(*columns, strict=True))
+
+
+def rank_chunk(pks: list[int], search: dict[str, Any], top: int) -> list[list]:
+    """For each person: their primary key, and their matches' primary keys, scores and distances."""
     with serving() as live:
-        while live.behind:
-            live.catch_up(live.revision)
-        for pk, row in zip(pks, live.directory.rows(pks).tolist(), strict=True):
-            ranking = rank(live, row, search, top)
-            matches = live.directory.tables["pk"][ranking.rows].tolist()
-            yield pk, list(zip(matches, ranking.scores.tolist(), ranking.distances.tolist(), strict=True))
+        live.catch_up_fully()
+        rankings = [rank(live, row, Search(**search), top) for row in live.directory.rows(pks).tolist()]
+        pk_of = live.directory.tables["pk"]
+        return [
+            [pk, pk_of[ranking.rows].tolist(), ranking.scores.tolist(), ranking.distances.tolist()]
+            for pk, ranking in zip(pks, rankings, strict=True)
+        ]

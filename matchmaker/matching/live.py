@@ -82,6 +82,11 @@ class Live:
         self._last_read = changed[-1] if changed else self._last_read
         self.revision, self.behind = revision, len(changed) == CATCH_UP_LIMIT
 
+    def catch_up_fully(self) -> None:
+        """For bulk work, which makes no fresh check."""
+        while self.behind:
+            self.catch_up(self.revision)
+
     def freshen(self, pks: Iterable[int], people: Mapping[int, Person]) -> bool:
         """The fresh check: reread those whom the database shows changed or gone. True if there are any."""
         pks = list(pks)

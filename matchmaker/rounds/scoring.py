@@ -10,6 +10,7 @@ import numpy as np
 from django.db.models import Q
 
 from gnn.index import Eligible
+from matchmaker.jobs.sharing import shared_map
 from matchmaker.matching.directory import Directory
 from matchmaker.matching.eligibility import may_suggest
 from matchmaker.matching.serving import serving
@@ -17,7 +18,7 @@ from matchmaker.people.models import Purpose
 from matchmaker.rounds.models import Meeting
 from matchmaker.rounds.pairing import Scores, Two, in_order
 
-CHUNK = 500  # participants
+CHUNK = 250  # participants
 
 Ask = tuple[int, list[int]]  # a person, and whom to score for them; nobody means their best in the pool
 
@@ -28,17 +29,16 @@ class Terms(NamedTuple):
 
 
 def score_chunk(
-    terms: Terms, pool: Sequence[int], asks: Sequence[Ask], count: int
+    agreed: Sequence, pool: Sequence[int], asks: Sequence[Ask], count: int
 ) -> list[tuple[int, int, float]]:
     """The asker, the other and the asker's score, for pairs who may meet. People are primary keys.
 
     It takes and gives plain values and keeps no state, so any process can do a chunk.
     """
-    met = _met_before([pk for pk, _ in asks])
+    terms, met = Terms(*agreed), _met_before([pk for pk, _ in asks])
     found: list[tuple[int, int, float]] = []
     with serving() as live:
-        while live.behind:
-            live.catch_up(live.revision)
+        live.catch_up_fully()
         directory = live.directory
         pool_rows = directory.rows(pool)
         rows = [(directory.row(pk), directory.rows(named), directory.rows(met[pk])) for pk, named in asks]
@@ -118,10 +118,9 @@ class MutualScores:
 
     def _one_way(self, pool: Sequence[int], asks: list[Ask], count: int) -> Scores:
         scores: Scores = {}
-        for start in range(0, len(asks), CHUNK):
-            chunk = asks[start : start + CHUNK]
-            scores |= {
-                (one, other): score for one, other, score in score_chunk(self.terms, pool, chunk, count)
-            }
+        chunks = [asks[start : start + CHUNK] for start in range(0, len(asks), CHUNK)]
+        calls = [(self.terms, list(pool), chunk, count) for chunk in chunks]
+        for chunk, found in zip(chunks, shared_map(score_chunk, calls), strict=True):
+            scores |= {(one, other): score for one, other, score in found}
             self.on_chunk(len(chunk))
         return scores

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from matchmaker.jobs.models import Job
+from matchmaker.matching.lists import Search, find_matches
 from matchmaker.matching.models import Snapshot
 from matchmaker.people.actions import delete_person
 from matchmaker.training import runs
@@ -50,3 +51,12 @@ def test_the_command_runs_to_the_end_without_a_server(clubs, shared_with_childre
 def test_the_command_names_a_bad_setting(db):
     with pytest.raises(CommandError, match="depth must be a whole number from 1 to 6"):
         call_command("retrain", depth=0)
+
+
+def test_a_real_worker_retrains_twice_in_a_row(clubs, worker):
+    for _ in range(2):
+        job = runs.start_retrain()
+        ended = Job.objects.filter(pk=job.pk).exclude(state__in=Job.UNFINISHED)
+        job = worker.wait_until(ended.first, "the run was over")
+        assert (job.state, job.error) == ("done", "")
+        assert find_matches(clubs[0][0], Search()).model == job.model_version.pk

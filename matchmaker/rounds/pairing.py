@@ -8,8 +8,8 @@ from scipy.cluster.hierarchy import DisjointSet
 
 CANDIDATES = 20  # for each person in a large round
 PAIRS_COMPARED = 100_000  # a smaller round has more each, up to everybody
-LARGEST_BLOCK = 1500  # people in one weighted matching, whose time grows faster than their square
-MOST_PASSES = 6
+LARGEST_BLOCK = 5000  # people in one weighted matching, whose time grows with their square
+MOST_PASSES = 12
 WHOLE = 10**9  # the matching takes whole numbers
 
 Two = tuple[int, int]
@@ -40,22 +40,25 @@ def pair_up(people: Sequence[int], scorer: Scorer, *, trios: bool) -> list[Group
     waiting = list(people)
     # Many people want the same few, so those who are left look again among themselves.
     for _ in range(MOST_PASSES):
-        found = best_matching(scorer.best(waiting, waiting, _candidates(len(waiting))))
+        count = _candidates(len(waiting))
+        # Among a few candidates each, placing everybody would force poor pairs that a later pass avoids.
+        found = best_matching(scorer.best(waiting, waiting, count), place_most=count >= len(waiting))
         pairs |= found
         waiting = _left(waiting, found)
         if not found or len(waiting) < 2:
             break
-    if len(waiting) > 1:
-        pairs = _make_room(waiting, pairs, scorer)
-        waiting = _left(people, pairs)
+    for _ in range(MOST_PASSES):
+        if len(waiting) < 2 or (rearranged := _make_room(waiting, pairs, scorer)) == pairs:
+            break
+        pairs, waiting = rearranged, _left(people, rearranged)
     groups = {pair: Group(pair, score) for pair, score in pairs.items()}
     if trios and waiting:
         groups |= _trios(waiting, pairs, scorer)
     return sorted(groups.values(), key=lambda group: (-group.score, group.people))
 
 
-def best_matching(scores: Scores) -> Scores:
-    """The most pairs that share nobody and, of all such sets, the one with the highest total."""
+def best_matching(scores: Scores, *, place_most: bool = True) -> Scores:
+    """Pairs that share nobody, with the highest total. With `place_most`, their number comes first."""
     chosen = {}
     for block in _blocks(scores):
         graph = rustworkx.PyGraph()
@@ -64,7 +67,7 @@ def best_matching(scores: Scores) -> Scores:
         graph.add_edges_from(
             [(node[one], node[other], round(scores[one, other] * WHOLE)) for one, other in block]
         )
-        for ends in rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int):
+        for ends in rustworkx.max_weight_matching(graph, max_cardinality=place_most, weight_fn=int):
             pair = in_order(people[ends[0]], people[ends[1]])
             chosen[pair] = scores[pair]
     return chosen

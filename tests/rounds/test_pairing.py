@@ -73,6 +73,13 @@ def test_a_round_in_blocks_with_few_candidates_still_places_everybody_once(monke
     assert sum(group.score for group in groups) > 0.9 * sum(exact(scores))
 
 
+def test_a_large_round_does_not_give_up_good_pairs_to_place_everybody_in_its_first_pass(monkeypatch):
+    monkeypatch.setattr(pairing, "CANDIDATES", 1)
+    monkeypatch.setattr(pairing, "PAIRS_COMPARED", 0)
+    scores = {(0, 1): 0.2, (1, 2): 0.9, (2, 3): 0.2, (0, 3): 0.1}
+    assert members(pair_up(range(4), Table(scores), trios=False)) == [[0, 3], [1, 2]]
+
+
 def test_a_pair_is_opened_for_two_who_cannot_meet_each_other(monkeypatch):
     monkeypatch.setattr(pairing, "MOST_PASSES", 1)
     table = Table({(0, 1): 0.9, (0, 2): 0.1, (1, 3): 0.1})

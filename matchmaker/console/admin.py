@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.models import LogEntry
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import date
@@ -15,6 +14,7 @@ from unfold.admin import ModelAdmin
 from matchmaker.console.actions import set_joins_rounds
 from matchmaker.console.audit import record
 from matchmaker.console.figures import ISOLATED, MEMBER
+from matchmaker.console.models import AuditEntry
 from matchmaker.console.site import site
 from matchmaker.console.templatetags.console import person_link, person_state
 from matchmaker.people.models import Friendship, Person
@@ -138,29 +138,23 @@ class Friendships(Listing):
         return format_html('<a class="link" href="{}">End…</a>', address)
 
 
-@admin.register(LogEntry, site=site)
+@admin.register(AuditEntry, site=site)
 class AuditTrail(Listing):
     heading = "Audit trail"
-    list_display = ["when", "organiser", "what", "subject"]
-    list_select_related = ["user", "content_type"]
-    search_fields = ["change_message", "object_repr", "user__email"]
+    list_display = ["when", "organiser", "action", "about"]
+    search_fields = ["action", "subject", "organiser"]
     search_help_text = "Action, subject or organiser"
+    sortable_by = ()
     ordering = ["-pk"]
 
-    def when(self, entry: LogEntry) -> str:
-        return date(localtime(entry.action_time), "j M Y, H:i")
+    def when(self, entry: AuditEntry) -> str:
+        return date(localtime(entry.at), "j M Y, H:i")
 
-    def organiser(self, entry: LogEntry) -> str:
-        return entry.user.email or entry.user.username
-
-    def what(self, entry: LogEntry) -> str:
-        return entry.change_message
-
-    def subject(self, entry: LogEntry) -> str:
-        if entry.content_type and entry.content_type.model_class() is Person:
-            address = reverse("console:person", args=[entry.object_id])
-            return format_html('<a class="link" href="{}">{}</a>', address, entry.object_repr)
-        return entry.object_repr
+    def about(self, entry: AuditEntry) -> str:
+        if entry.person_id is None:
+            return entry.subject
+        address = reverse("console:person", args=[entry.person_id])
+        return format_html('<a class="link" href="{}">{}</a>', address, entry.subject)
 
 
 def find_people(request: HttpRequest, text: str) -> QuerySet[Person]:

@@ -1,11 +1,10 @@
-"""The trail of what organisers do, in the admin's own log."""
+"""The trail of what organisers do."""
 
-from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import User
-from django.contrib.contenttypes.models import ContentType
 from django.db.models import Model
 from django.http import HttpRequest
 
+from matchmaker.console.models import AuditEntry
 from matchmaker.people.models import Person
 
 
@@ -16,15 +15,13 @@ def organiser(request: HttpRequest) -> User:
 
 def label(subject: Model) -> str:
     """People go by number, so that a deleted account leaves no name in the trail."""
-    return f"Person {subject.pk}" if isinstance(subject, Person) else str(subject)[:200]
+    return f"Person {subject.pk}" if isinstance(subject, Person) else str(subject)
 
 
-def record(request: HttpRequest, did: str, subject: Model | None = None) -> None:
-    LogEntry.objects.create(
-        user=organiser(request),
-        action_flag=CHANGE,
-        change_message=did,
-        content_type=ContentType.objects.get_for_model(subject) if subject else None,
-        object_id=str(subject.pk) if subject else None,
-        object_repr=label(subject) if subject else "",
+def record(request: HttpRequest, action: str, subject: Model | None = None) -> None:
+    AuditEntry.objects.create(
+        organiser=organiser(request).email,
+        action=action,
+        subject=label(subject) if subject else "",
+        person_id=subject.pk if isinstance(subject, Person) else None,
     )

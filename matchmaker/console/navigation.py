@@ -23,7 +23,7 @@ SECTIONS = {
         ("Import and export", "swap_vert", "console:transfers"),
         ("Settings", "settings", "console:settings"),
         ("API keys", "key", "console:keys"),
-        ("Audit trail", "history", "admin:admin_logentry_changelist"),
+        ("Audit trail", "history", "admin:console_auditentry_changelist"),
     ],
 }
 

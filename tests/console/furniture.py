@@ -3,11 +3,11 @@
 from datetime import timedelta
 from itertools import count
 
-from django.contrib.admin.models import CHANGE, LogEntry
 from django.utils import timezone
 
 from matchmaker.accounts.actions import create_account
 from matchmaker.api.models import ApiKey
+from matchmaker.console.models import AuditEntry
 from matchmaker.jobs.models import Job
 from matchmaker.people.models import Question
 from matchmaker.rounds.models import Introduction, Participant, Round, Schedule
@@ -50,7 +50,7 @@ def furnish(hub, text="Plain"):
     ApiKey.issue(text)
     Question.objects.create(key=f"q{next(_numbers)}", text=text, choices=[text, "No"])
     Schedule.objects.create(title=text, next_at=timezone.now() + timedelta(days=1))
-    LogEntry.objects.create(user=one.user, action_flag=CHANGE, change_message=text, object_repr=text)
+    AuditEntry.objects.create(action=text, subject=text, person_id=one.pk)
     Round.objects.create(title=text, state="preview")
     round = Round.objects.last()
     introduction = Introduction.objects.create(round=round, score=0.5)

@@ -3,7 +3,6 @@ import os
 import time
 from datetime import timedelta
 
-from django.contrib.admin.models import LogEntry
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
@@ -11,6 +10,7 @@ from matchmaker.accounts.links import find_link
 from matchmaker.api.models import ApiKey, digest
 from matchmaker.connect.models import Conversation, Mail
 from matchmaker.console import files
+from matchmaker.console.models import AuditEntry
 from matchmaker.matching.lists import Search, find_matches
 from matchmaker.people.models import Community, Person, Question
 from matchmaker.rounds.models import Round, Schedule
@@ -26,7 +26,7 @@ def rows(response):
 def test_the_name_and_switches_are_saved_and_recorded(console):
     console.post("/admin/settings/", {"name": "Harbour", "dating_enabled": "on"})
     assert (Community.get().name, Community.get().dating_enabled) == ("Harbour", True)
-    assert "dating_enabled = True" in LogEntry.objects.get().change_message
+    assert "dating_enabled = True" in AuditEntry.objects.get().action
 
 
 def test_questions_get_keys_of_their_own(console):
@@ -65,7 +65,7 @@ def test_a_key_is_shown_once_works_and_can_be_revoked(console):
     secret = made.context["secret"]
     assert secret in made.text
     assert "no-store" in made.headers["Cache-Control"]
-    assert secret not in console.get("/admin/keys/").text + str(list(LogEntry.objects.values()))
+    assert secret not in console.get("/admin/keys/").text + str(list(AuditEntry.objects.values()))
     key = ApiKey.objects.get(digest=digest(secret), can_write=False)
     call = {"path": "/api/v1/people/1/matches", "headers": {"Authorization": f"Bearer {secret}"}}
     assert console.get(**call).status_code == 200

@@ -63,7 +63,7 @@ def pages():
         at("admin:people_person_changelist"): 8,
         at("admin:people_person_changelist") + "?who=isolated&q=a": 8,
         at("admin:people_friendship_changelist"): 8,
-        at("admin:admin_logentry_changelist"): 8,
+        at("admin:console_auditentry_changelist"): 8,
         at("person", hub): 10,
         at("person", other): 10,
         at("add_person"): 6,

@@ -2,13 +2,13 @@ import re
 from io import BytesIO
 
 import pytest
-from django.contrib.admin.models import LogEntry
 from django.core.files.base import ContentFile
 from PIL import Image
 
 from matchmaker.accounts.links import find_link
 from matchmaker.connect.actions import open_conversation, react, send_message
 from matchmaker.console import figures
+from matchmaker.console.models import AuditEntry
 from matchmaker.matching.lists import Search, find_matches
 from matchmaker.people.actions import note_matches_shown
 from matchmaker.people.models import Friendship, Person
@@ -88,10 +88,10 @@ def test_matching_notices_friendships_suspensions_and_deletions(console):
     for action, expected in (("suspend", []), ("reinstate", [bo]), ("delete", [])):
         console.post(f"/admin/people/person/{bo.pk}/{action}/")
         assert matches(ann) == expected
-    trail = console.get("/admin/admin/logentry/").text
-    assert LogEntry.objects.count() == 5
+    trail = console.get("/admin/console/auditentry/").text
+    assert AuditEntry.objects.count() == 5
     assert "Deleted a person" in trail
-    assert not re.search(r"\bBo\b", str(list(LogEntry.objects.values())))
+    assert not re.search(r"\bBo\b", str(list(AuditEntry.objects.values())))
 
 
 def test_a_friendship_is_refused_across_a_block(console):
@@ -187,3 +187,12 @@ def test_the_inspector_gives_the_rank_features_and_reasons(console):
 def test_the_inspector_names_the_rule_that_excludes(console, obstacle, said):
     obstacle(make_person("Ann"), make_person("Bo"))
     assert inspect(console).context["exclusions"] == [said]
+
+
+def test_the_trail_outlasts_the_account_of_whoever_acted(console, organiser):
+    console.post(f"/admin/people/person/{make_person().pk}/suspend/")
+    organiser.delete()
+    assert AuditEntry.objects.values_list("organiser", "action").get() == (
+        organiser.email,
+        "Suspended a person",
+    )

@@ -1,7 +1,7 @@
 import pytest
-from django.contrib.admin.models import LogEntry
 
 from matchmaker.console import charts
+from matchmaker.console.models import AuditEntry
 from matchmaker.jobs.models import Job
 from matchmaker.matching.models import Snapshot
 from matchmaker.training.models import TrainingSettings
@@ -30,7 +30,7 @@ def test_a_running_job_shows_its_stage_and_losses_and_reloads_the_page_when_it_e
         assert part in shown
     assert "This was cancelled." in console.post(f"/admin/jobs/{job.pk}/cancel/", follow=True).text
     assert console.get(f"/admin/jobs/{job.pk}/progress/").headers["HX-Refresh"] == "true"
-    assert LogEntry.objects.get().change_message == "Cancelled a job"
+    assert AuditEntry.objects.get().action == "Cancelled a job"
 
 
 def test_a_failed_run_says_why_and_the_dashboard_points_to_it(console):

@@ -153,7 +153,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep queues again what a broker outage lost
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_BEAT_SCHEDULE = {
-    "sweep-mail": {"task": "matchmaker.connect.tasks.send_mail", "schedule": 60, "options": {"expires": 60}},
+    "sweep-mail": {"task": "matchmaker.connect.tasks.send_mail", "schedule": 15, "options": {"expires": 15}},
     "sweep-jobs": {"task": "matchmaker.jobs.tasks.sweep_jobs", "schedule": 30, "options": {"expires": 30}},
     "keep-snapshot-fresh": {
         "task": "matchmaker.training.tasks.keep_snapshot_fresh",

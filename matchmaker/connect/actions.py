@@ -81,6 +81,7 @@ def request_friendship(person: Person, target: Person) -> bool:
         if Friendship.objects.filter(**Pair.of(person, target)).exists():
             return True
         if FriendRequest.objects.filter(person=target, target=person).delete()[0]:
+            person.notices.filter(kind=Notice.Kind.FRIEND_REQUEST, about=target).delete()
             befriend(person, target, since=timezone.now())
             notify(target, Notice.Kind.NEW_FRIEND, about=person)
             return True

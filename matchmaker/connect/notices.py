@@ -8,7 +8,10 @@ from django.template.loader import render_to_string
 from matchmaker.connect import mail
 from matchmaker.connect.models import Conversation, Mail, Notice
 from matchmaker.people.models import Community, Person
+from matchmaker.safety.rates import HOUR, Rate, TooFastError
 from matchmaker.safety.visibility import sees
+
+MAILS_TO_ONE_MEMBER = Rate("emails", 20, HOUR)
 
 unsubscribe_signer = Signer(salt="unsubscribe")
 
@@ -35,6 +38,10 @@ def mail_news(person: Person, news: str, path: str) -> None:
     """An inbox is less private than the app, so the mail names nobody and quotes nothing."""
     if not (mail.can_send_mail() and person.wants_mail and person.visible and person.user):
         return
+    try:
+        MAILS_TO_ONE_MEMBER.spend(person.pk)
+    except TooFastError:
+        return  # the news is still in the app
     community = Community.get()
     unsubscribe_url = f"{settings.PUBLIC_URL}/unsubscribe/{unsubscribe_signer.sign(person.public_id)}/"
     context = {"news": news, "community": community, "link": settings.PUBLIC_URL + path}

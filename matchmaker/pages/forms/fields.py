@@ -84,12 +84,13 @@ class BirthDate(forms.DateField):
         super().__init__(
             label="Date of birth",
             input_formats=["%Y-%m-%d"],
+            validators=[_of_an_adult],
             help_text="Others see your age at most, never the date.",
         )
 
-    def validate(self, value: date) -> None:
-        super().validate(value)
-        if age_of(value) < ADULT:
-            raise ValidationError(f"Members must be {ADULT} or older.")
-        if age_of(value) > OLDEST:
-            raise ValidationError("Please check the year.")
+
+def _of_an_adult(birth_date: date) -> None:
+    if age_of(birth_date) < ADULT:
+        raise ValidationError(f"Members must be {ADULT} or older.")
+    if age_of(birth_date) > OLDEST:
+        raise ValidationError("Please check the year.")

@@ -50,17 +50,20 @@ def edit(request: HttpRequest, member: Person) -> HttpResponse:
 def welcome(request: HttpRequest, member: Person) -> HttpResponse:
     form = _profile_form(request, member, profile.BASICS)
     if form.is_valid():
-        shown = {"status": Person.Status.ACTIVE} if member.status == Person.Status.HIDDEN else {}
-        _save(request, member, form.changes() | shown)
+        _save(request, member, form.changes())
         return redirect("welcome_interests")
     return render(request, "pages/welcome/basics.html", {"form": form, "step": 1})
 
 
-@member_page("GET", "POST")
+@member_page("GET", "POST", even_if_unseen=True)
 def welcome_interests(request: HttpRequest, member: Person) -> HttpResponse:
+    if not member.name:
+        return redirect("welcome")
     form = _profile_form(request, member, profile.INTERESTS)
     if form.is_valid():
-        _save(request, member, form.changes())
+        # By now they have seen all that was imported about them, so others may see it too.
+        shown = {"status": Person.Status.ACTIVE} if member.status == Person.Status.HIDDEN else {}
+        _save(request, member, form.changes() | shown)
         return redirect("welcome_friends")
     return render(request, "pages/welcome/interests.html", {"form": form, "step": 2})
 
@@ -85,7 +88,7 @@ def suggest_cities(request: HttpRequest, member: Person) -> HttpResponse:
     return render(request, "pages/_picks.html", {"picks": [place.label for place in places]})
 
 
-@member_page("GET")
+@member_page("GET", even_if_unseen=True)
 def suggest_interests(request: HttpRequest, member: Person) -> HttpResponse:
     typed = _typed(request, member)
     return render(request, "pages/_picks.html", {"picks": interests_starting_with(typed, 6) if typed else []})

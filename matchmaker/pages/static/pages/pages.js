@@ -106,11 +106,22 @@ on("keydown", ".composer textarea", (box, event) => {
   event.preventDefault();
   box.form.requestSubmit();
 });
-on("htmx:beforeSend", ".composer", (form) => {
-  form.reset();
-  form.elements.text.focus();
+
+// The box empties at once, while its text may have to wait for the request before it.
+const outbox = [];
+const composer = document.querySelector(".composer");
+composer?.setAttribute("novalidate", "");
+composer?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const box = composer.elements.text;
+  if (!box.value.trim()) return;
+  outbox.push(box.value);
+  box.value = "";
+  box.focus();
   document.querySelector(".scroller").scrollTop = 0;
+  htmx.trigger(composer, "send");
 });
+on("htmx:configRequest", ".composer", (_, { detail }) => (detail.parameters.text = outbox.shift()));
 on("htmx:afterRequest", ".composer", ({ elements: { text } }, { detail }) => {
   if (!detail.successful) text.value = detail.requestConfig.parameters.text + text.value;
 });

@@ -1,0 +1,54 @@
+import pytest
+
+from matchmaker.people.models import EndedFriendship, Friendship
+from tests.factories import make_friends, make_person
+from tests.pages.scenes import HTMX, at, client_of, make_member
+
+pytestmark = pytest.mark.django_db
+
+
+def state(client, other):
+    return client.get(at(other)).context["tie"].state
+
+
+def test_a_friendship_is_asked_for_accepted_and_ended():
+    ada, ben = make_member(), make_member()
+    adas, bens = client_of(ada), client_of(ben)
+    adas.post(at(ben, "friendship"), {"change": "ask"})
+    assert (state(adas, ben), state(bens, ada), Friendship.objects.count()) == ("asked", "asks", 0)
+    assert "asked to add you" in bens.get("/notices/").text
+    bens.post(at(ada, "friendship"), {"change": "ask"})
+    assert (state(adas, ben), state(bens, ada)) == ("friend", "friend")
+    adas.post(at(ben, "friendship"), {"change": "end"})
+    assert (Friendship.objects.count(), EndedFriendship.objects.count()) == (0, 1)
+
+
+def test_a_declined_request_looks_unanswered_and_asking_again_does_not_bring_it_back():
+    ada, ben = make_member(), make_member()
+    adas, bens = client_of(ada), client_of(ben)
+    adas.post(at(ben, "friendship"), {"change": "ask"})
+    bens.post(at(ada, "friendship"), {"change": "drop"})
+    adas.post(at(ben, "friendship"), {"change": "ask"})
+    assert (state(adas, ben), state(bens, ada)) == ("asked", "")
+
+
+def test_closeness_is_private():
+    ada, ben = make_member(), make_member()
+    make_friends(ada, ben)
+    assert (
+        'value="3" selected'
+        in client_of(ada).post(at(ben, "friendship"), {"closeness": 3}, headers=HTMX).text
+    )
+    assert "selected" not in client_of(ben).get("/friends/").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [("love ada", ["Ada Lovelace"]), ("élodie", ["Élodie Roy"]), ("%%", []), ("__", []), ("Hidden", [])],
+)
+def test_people_are_found_by_any_part_of_their_name(typed, expected):
+    make_person("Ada Lovelace")
+    make_person("Élodie Roy")
+    make_person("Hidden Hal", status="hidden")
+    found = client_of(make_member()).get("/friends/search/", {"name": typed}).context["found"]
+    assert [tie.card.name for tie in found] == expected

@@ -97,7 +97,7 @@ def _field(location: Sequence[str | int]) -> str:
     return text.encode(errors="replace").decode() or str(location[0])
 
 
-def naming_methods(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def naming_methods(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
     """django-ninja refuses a wrong method in plain text, before any handler is asked."""
 
     @wraps(view)

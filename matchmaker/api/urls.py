@@ -1,5 +1,7 @@
+from typing import cast
+
 from django.http import HttpRequest, HttpResponse
-from django.urls import include, path, re_path
+from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 
@@ -27,9 +29,8 @@ def unknown(request: HttpRequest) -> HttpResponse:
     return failure(404, "There is no such endpoint. /api/v1/docs lists them.")
 
 
-patterns, app_name_of_api, namespace = api.urls
-endpoints = [pattern for pattern in patterns if pattern.name != "api-root"]  # type: ignore[union-attr]
-for endpoint in endpoints:
-    endpoint.callback = naming_methods(endpoint.callback)  # type: ignore[arg-type]
+endpoints = api.urls
+for endpoint in cast(list[URLPattern], endpoints[0]):
+    endpoint.callback = unknown if endpoint.name == "api-root" else naming_methods(endpoint.callback)
 
-urlpatterns = [path("v1/", include((endpoints, app_name_of_api), namespace)), re_path("", unknown)]
+urlpatterns = [path("v1/", endpoints), re_path("", unknown)]

@@ -12,7 +12,6 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, settings
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 
-from matchmaker.api.urls import api
 from matchmaker.connect.models import Reaction
 from matchmaker.people.models import Friendship
 from matchmaker.safety.models import Block
@@ -21,9 +20,12 @@ from tests.factories import make_person
 MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
 EXAMPLES = int(os.environ.get("TEST_API_EXAMPLES", "12"))
 
-document = schemathesis.openapi.from_dict(
-    json.loads(json.dumps(api.get_openapi_schema(path_prefix="/api/v1/")))
-)
+document = schemathesis.pytest.from_fixture("served_document")
+
+
+@pytest.fixture
+def served_document(client):
+    return schemathesis.openapi.from_dict(client.get("/api/v1/openapi.json").json())
 
 
 @document.parametrize()

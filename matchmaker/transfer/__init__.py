@@ -23,7 +23,7 @@ A fault in a file is never raised, but listed in the report. `report.ok` says th
                            "kept": 0, "departed": 0}},                    # report.COUNTS has their labels
      "problem_count": 0, "problems": [{"file": "a.csv", "row": 3, "column": "Age", "message": "..."}],
      "notes": [...],                                                      # like problems, but no obstacle
-     "unmapped": {"a.csv": ["Timestamp"]}}
+     "mapped": {"a.csv": {"E-mail": "email"}}, "unmapped": {"a.csv": ["Timestamp"]}}
 
 Exporting, from `matchmaker.transfer.exporting`: `export_folder(path)`, `export_zip(binary_stream)` and
 `export_graphml(binary_stream)`. What they write imports again as it is.

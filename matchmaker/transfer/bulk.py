@@ -24,7 +24,7 @@ def select(rows: QuerySet, by: str, keys: Iterable[Any]) -> Iterator[Any]:
 def rows_of(*columns: np.ndarray) -> Iterator[tuple]:
     """Arrays as rows of Python values, a slice at a time."""
     for start in range(0, len(columns[0]), IDS_PER_QUERY):
-        yield from zip(*(column[start : start + IDS_PER_QUERY].tolist() for column in columns), strict=True)
+        yield from zip(*(_listed(column[start : start + IDS_PER_QUERY]) for column in columns), strict=True)
 
 
 def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence]) -> None:
@@ -32,9 +32,10 @@ def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence]) -
     given = _fields(model, names)
     others = [field for field in model._meta.concrete_fields if field not in given and not field.primary_key]
     blank = model()
-    defaults = [field.get_db_prep_save(field.pre_save(blank, add=True), connection) for field in others]
+    others = [field for field in others if field.pre_save(blank, add=True) is not None]
+    defaults = [field.get_db_prep_save(getattr(blank, field.attname), connection) for field in others]
     table = f"{_quoted(model._meta.db_table)} ({', '.join(_quoted(f.column) for f in given + others)})"
-    whole = ((*row, *defaults) for row in _encoded(given, rows))
+    whole = _encoded(given, ((*row, *defaults) for row in rows) if defaults else rows)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
@@ -53,6 +54,13 @@ def update(model: type[Model], names: Sequence[str], rows: Iterable[Sequence]) -
     with connection.cursor() as cursor, connection.wrap_database_errors:
         statement = f"UPDATE {_quoted(model._meta.db_table)} SET {assignments} WHERE id = %s"
         cursor.cursor.executemany(statement, _encoded(given, rows))
+
+
+def _listed(column: np.ndarray) -> list:
+    if column.dtype.kind != "M":
+        return column.tolist()
+    moments, places = np.unique(column, return_inverse=True)  # spelling a time costs more than inserting it
+    return np.array([moment and str(moment) for moment in moments.tolist()], object)[places].tolist()
 
 
 def _encoded(fields: list[Field], rows: Iterable[Sequence]) -> Iterable[Sequence]:

@@ -74,7 +74,7 @@ def _import(sources: Mapping[str, Source], options: Options, progress: Progress,
 
 
 def _sheet(table: Table, chosen: Mapping[str, str], report: Report) -> Sheet:
-    mapping = _mapping(table, chosen)
+    mapping = report.mapped[table.name] = _mapping(table, chosen)
     if unmapped := [header for header in table.headers if header not in mapping]:
         report.unmapped[table.name] = unmapped
     places = {key: (table.headers.index(header), header) for header, key in mapping.items()}

@@ -43,6 +43,7 @@ class Report:
     problem_count: int = 0  # of which the first MAX_LISTED are in `problems`
     problems: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
+    mapped: dict[str, dict[str, str]] = field(default_factory=dict)  # by file: headers and their fields
     unmapped: dict[str, list[str]] = field(default_factory=dict)
 
     @property
@@ -73,6 +74,11 @@ class Report:
                 f"{n:,} {COUNTS[name]}" for name, n in counts.items() if n or name in ("added", "changed")
             )
             yield f"{kind.capitalize()}: {', '.join(said)}."
+        for file, mapping in self.mapped.items():
+            if renamed := [
+                f"{quoted(header)} as {key}" for header, key in mapping.items() if key not in header.lower()
+            ]:
+                yield f"{file}: read {', '.join(renamed)}."
         for file, headers in self.unmapped.items():
             yield f"{file}: columns left out: {', '.join(map(quoted, headers))}."
         yield from map(str, self.notes)

@@ -6,7 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 
-from matchmaker.connect.actions import react
+from matchmaker.connect.actions import react, undo
 from matchmaker.connect.models import Match, Reaction
 from matchmaker.matching.lists import Search, find_matches
 from matchmaker.people import actions
@@ -170,6 +170,20 @@ def test_what_members_set_is_never_overwritten(load):
     )
     assert (person("b").email, person("b").reactions.get().liked) == ("bob@example.org", False)
     assert [counts["kept"] for counts in report.counts.values()] == [2, 1, 1]
+
+
+def test_a_like_that_a_member_took_back_stays_away(load):
+    load(PEOPLE, reactions=LIKES)
+    join("b")
+    undo(person("b"), person("c"))
+    assert load(reactions=LIKES).counts["reactions"]["kept"] == 1
+    load(reactions=f"person,target,reaction,at\nb,a,like,{datetime.now(UTC).isoformat()}\n")
+    assert [reaction.target.external_id for reaction in person("b").reactions.all()] == ["a"]
+
+
+def test_without_a_people_file_new_ids_are_named(load):
+    load(PEOPLE)
+    assert load("person,friend\na,bb\n").notes[0].message.endswith("new people (1): 'bb'.")
 
 
 def test_an_edit_made_during_an_import_survives_it(load, source):

@@ -37,6 +37,8 @@ EDGES = {
     "bare with spaces": "# Nodes: 3, Edges: 2\n# FromNodeId ToNodeId\n1 2 2.5\n\n2  3 # old friends\n",
     "bare with tabs": "% a comment\n1\t2\t2,5\n2\t3\t1\n",
     "bare with commas": "1,2,2.5\n2,3\n",
+    "a header in a comment": "# user\tfriend\tweight\n1\t2\t2.5\n#2\n2\t3\t1\n",
+    "known words in comments": "# one user id to a column\n# source,target\n1 2 2.5\n2 3\n",
     "networkx": "1 2 {'weight': 2.5}\n2 3 {}\n",
 }
 

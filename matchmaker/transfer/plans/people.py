@@ -120,5 +120,10 @@ def people_named_in(friendships: Sheet) -> Sheet:
     ids = [each for key in ("person", "friend") for each in ids_in(friendships, key) if each]
     addresses = ids_by_email({each.lower() for each in ids if "@" in each})
     named: list[str | None] = list(dict.fromkeys(addresses.get(each.lower()) or each for each in ids))
+    known = set(bulk.select(Person.objects.values_list("external_id", flat=True), "external_id", named))
+    if known and (new := [each for each in named if each not in known]):
+        examples = ", ".join(quoted(str(each)) for each in new[:10])
+        message = f"With no people file, ids that nobody has become new people ({len(new):,}): {examples}."
+        friendships.report.note(friendships.remark(None, "", message))
     places = np.arange(len(named))
     return Sheet(friendships.name, places, {"id": Column("id", named, places)}, report=friendships.report)

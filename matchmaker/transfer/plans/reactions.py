@@ -53,7 +53,14 @@ class ReactionsPlan(LinksPlan):
         now = np.datetime64(timezone.now().replace(tzinfo=None))
         self.at, self.stored_pks = np.where(np.isnat(at), now, at), stored["pk"]
         differs = (self.liked != stored["liked"]) | (~np.isnat(at) & (at != stored["at"]))
-        is_kept = is_stored & differs & (False if options.live else _have_accounts(person))
+        is_kept = np.zeros_like(is_stored)
+        if not options.live:
+            # A member may have changed or taken back what an earlier import said in their name.
+            joined = _joined(person)
+            is_kept = ~np.isnat(joined) & np.where(is_stored, differs, ~(at > joined))
+            if np.any(is_kept & ~is_stored):
+                message = "Reactions of members with an account are added only if dated after they joined."
+                sheet.report.note(sheet.remark(None, "", message))
         self.settle(is_stored=is_stored, differs=differs, is_kept=is_kept)
 
     def write(self) -> None:
@@ -95,6 +102,9 @@ def _keys(person: np.ndarray, target: np.ndarray, is_date: np.ndarray) -> np.nda
     return packed(person, target) << 1 | is_date
 
 
-def _have_accounts(pks: np.ndarray) -> np.ndarray:
-    members = Person.objects.exclude(user=None).values_list("pk", flat=True)
-    return np.isin(pks, list(bulk.select(members, "pk", np.unique(pks).tolist())))
+def _joined(pks: np.ndarray) -> np.ndarray:
+    """When each person got an account; not a time for those who have none."""
+    columns = {"pk": np.int64, "user__date_joined": MOMENT}
+    members = stored_links(Person.objects.exclude(user=None), "pk", pks, columns)
+    has_account, found = lookup(pks, members["pk"], members)
+    return np.where(has_account, found["user__date_joined"], np.datetime64("NaT", "us"))

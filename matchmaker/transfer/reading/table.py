@@ -67,7 +67,7 @@ def best_header(rows: Sequence[list[str]], kind: str) -> tuple[int, int]:
     best = first_wide, 0
     for at, row in enumerate(rows):
         found = list(fields.guess(row[:MAX_COLUMNS], kind).values())
-        if fields.missing(found, kind) or (kind != "people" and is_comment(row)):
+        if fields.missing(found, kind):
             continue
         # One known word further down is more likely somebody's answer, and "a b" is more likely an edge.
         is_answer = len(found) == 1 and at > first_wide and widths[at] <= widths[first_wide]
@@ -173,7 +173,7 @@ def _fitted(rows: Iterator[Row], headers: list[str], kind: str) -> Iterator[Row]
             raise UnreadableError(f"A table of {kind} has at most {most:,} rows.", number)
         if len(cells) != width:
             cells = _trimmed(cells)
-            if cells[0].startswith("# "):
+            if cells[0].startswith("# ") or (kind != "people" and len(cells) == 1 and is_comment(cells)):
                 continue
             if len(cells) > width:
                 raise UnreadableError(

@@ -25,7 +25,7 @@ SPACES = " "
 SEPARATORS = ("\t", ";", ",", "|", SPACES)  # the first of those that fit equally well is taken
 ENCODING_SAMPLE_BYTES = 16 * MEGABYTE
 # networkx ends an edge with its attributes, as in: 1 2 {'weight': 3}
-_ATTRIBUTES = re.compile(r"\{(?:[^{}]*?'weight': ([^,{}]+))?[^{}]*\}\s*$")
+_ATTRIBUTES = re.compile(r"\{(?:.{0,999}?'weight': ([^,}]+))?.*")
 
 
 def read_text(name: str, kind: str, stream: IO[bytes], encoding: str) -> Table:
@@ -63,17 +63,24 @@ def _fit(opening: list[str], separator: str, kind: str) -> tuple[int, float]:
     found = likely_kind(rows, kind)
     if separator == SPACES and found == "people" and best_header(rows, found)[1]:
         return 0, 0  # words of a title or of a question
-    if score := best_header(rows, found)[1]:
-        return score, 0
     body = [row for row in rows if not is_comment(row)]
     share = sum(len(row) > 1 for row in body) / max(len(body), 1)
+    if (score := best_header(rows, found)[1]) and (share or found == "people"):
+        return score, 0
     return 0, share / 2 if separator == SPACES else share
 
 
 def _split(lines: Iterable[str], separator: str, *, strict: bool) -> Iterator[list[str]]:
     if separator != SPACES:
         return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    return (_ATTRIBUTES.sub(r"\1", line.partition(" #")[0]).split() for line in lines)
+    return map(_words, lines)
+
+
+def _words(line: str) -> list[str]:
+    if is_comment([line]):
+        return ["#"]
+    line = line.partition(" #")[0]
+    return (_ATTRIBUTES.sub(r"\1", line) if line.count("{") == 1 else line).split()
 
 
 class _Lines:

@@ -9,41 +9,42 @@ from pathlib import Path
 
 import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
 from schemathesis.specs.openapi.checks import positive_data_acceptance
 
+from matchmaker.api.urls import api
 from matchmaker.connect.models import Reaction
 from matchmaker.people.models import Friendship
 from matchmaker.safety.models import Block
 from tests.factories import make_person
 
 MANUAL = Path(__file__).parents[2] / "docs" / "api.md"
-EXAMPLES = int(os.environ.get("TEST_API_EXAMPLES", "12"))
-
-document = schemathesis.pytest.from_fixture("served_document")
-
-
-@pytest.fixture
-def served_document(client):
-    return schemathesis.openapi.from_dict(client.get("/api/v1/openapi.json").json())
+EXAMPLES = int(os.environ.get("TEST_API_EXAMPLES", "20"))
+OPERATIONS = [
+    (method.upper(), path)
+    for path, methods in api.get_openapi_schema()["paths"].items()
+    for method in methods
+]
 
 
-@document.parametrize()
-@settings(
-    max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.explicit, Phase.generate]
-)
-def test_answers_keep_to_the_document(case, seeded):
-    # A value of the right shape may still be refused, as an unknown id or the 30th of February is.
-    case.call_and_validate(
-        base_url=seeded["url"], headers=seeded["headers"], excluded_checks=[positive_data_acceptance]
-    )
-
-
-@pytest.fixture
-def seeded(live_server, writer):
+@pytest.mark.parametrize(("method", "path"), OPERATIONS)
+def test_answers_keep_to_the_document(live_server, client, writer, method, path):
     for who in ("ann", "bob", "0"):
         make_person(external_id=who)
-    return {"url": live_server.url, "headers": {"Authorization": f"Bearer {writer.key}"}}
+    operation = schemathesis.openapi.from_dict(client.get("/api/v1/openapi.json").json())[path][method]
+
+    @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+    @given(st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))
+    def check(case):
+        # A value of the right shape may still be refused, as an unknown id or the 30th of February is.
+        case.call_and_validate(
+            base_url=live_server.url,
+            headers={"Authorization": f"Bearer {writer.key}"},
+            excluded_checks=[positive_data_acceptance],
+        )
+
+    check()
 
 
 def test_the_manuals_examples_run(live_server, writer):

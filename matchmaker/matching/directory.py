@@ -21,6 +21,8 @@ COLUMNS: dict[str, tuple[np.dtype | type, float | None]] = {
     "seeds": (np.uint64, None),
     "ages": (np.float32, np.nan),
     "shows_mutual_friends": (np.bool_, None),
+    "circles": (np.int32, -1),
+    "map": (np.dtype((np.float32, 2)), np.nan),
     **{f"facts.{purpose}": (FACTS, None) for purpose in Purpose},
 }
 LISTS: dict[str, np.dtype | type] = {

@@ -71,7 +71,7 @@ _SELF, _UNSEEN, _OTHER_PURPOSE, _NOT_KNOWN_ADULTS, _FRIENDS, _REACTED = map(int,
 _BUCKETS = 8192
 
 # Nothing here allocates, and counting references to arrays would cost more than the rules do.
-_compiled = njit(cache=True, nogil=True, forceinline=True, _nrt=False)
+_compiled = njit(cache=True, nogil=True, forceinline=True, _nrt=False)  # type: ignore[call-overload]
 _may_see = njit(may_see, forceinline=True)
 
 

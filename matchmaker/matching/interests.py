@@ -6,12 +6,25 @@ from itertools import islice
 import numpy as np
 
 from gnn.graph import Kind
+from gnn.interests import VOTERS, suggest_interests
 from matchmaker.matching.directory import Directory
 from matchmaker.matching.serving import serving
+from matchmaker.people.models import Person
 from matchmaker.people.text import fold
 
 FEWEST_HOLDERS = 3  # visible ones; a rarer interest could point at a person
 SEARCHED_INTERESTS = 3000
+
+
+def suggested_interests(person: Person, count: int = 10) -> list[str]:
+    """What `person` may want to add, by the visible people nearest to them. For their eyes only."""
+    with serving() as live:
+        live.freshen([person.pk], {person.pk: person})
+        directory = live.directory
+        row, vectors, visible = directory.row(person.pk), directory.tables["vectors"], directory.visible
+        voters = live.index.search(vectors[row], vectors, visible.__getitem__, VOTERS).rows
+        traits = suggest_interests(directory.graph, vectors, row, voters, count)
+        return [directory.vocabulary.label(trait) for trait in traits.tolist()]
 
 
 def interests_starting_with(text: str, count: int = 10) -> list[str]:
@@ -27,10 +40,10 @@ def interests_starting_with(text: str, count: int = 10) -> list[str]:
             for trait in common.tolist()
             if any(fold(words).startswith(start) for words in (label(trait), *label(trait).split()))
         )
-        return offerable(live.directory, fitting, count)
+        return _offerable(live.directory, fitting, count)
 
 
-def offerable(directory: Directory, traits: Iterable[int], count: int) -> list[str]:
+def _offerable(directory: Directory, traits: Iterable[int], count: int) -> list[str]:
     """The labels of the first `count` of these traits that enough visible people hold."""
     holders, visible = directory.graph.holders, directory.visible
     safe = (trait for trait in traits if visible[holders.row(trait)[:1000]].sum() >= FEWEST_HOLDERS)

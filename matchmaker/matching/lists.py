@@ -45,9 +45,10 @@ class MatchList:
 
 def rank(live: Live, row: int, search: Search, count: int) -> Ranking:
     directory = live.directory
+    eligible, circles = may_suggest(directory.rules(search.purpose), row), directory.tables["circles"]
     return live.matcher.rank(
         row,
-        may_suggest(directory.rules(search.purpose), row),
+        eligible if search.circle is None else lambda rows: eligible(rows) & (circles[rows] == search.circle),
         count,
         order=search.order,
         radius=search.radius,

@@ -120,11 +120,14 @@ class Live:
         if self.snapshot is None:
             return
         newer = Embedding.objects.filter(snapshot=self.snapshot, revision__gt=self.revision)
-        if found := list(newer.values_list("person", "person_revision", "vector")):
-            pks, revisions, vectors = zip(*found, strict=True)
+        if found := list(newer.values_list("person", "person_revision", "vector", "nearest_row")):
+            pks, revisions, vectors, nearest = zip(*found, strict=True)
             rows = self.directory.rows(pks)
             self._move(rows, np.frombuffer(b"".join(vectors), np.float32).reshape(len(rows), -1))
-            self.directory.tables["embedded_revision"][rows] = revisions
+            tables = self.directory.tables
+            tables["embedded_revision"][rows] = revisions
+            for name in ("circles", "map"):
+                tables[name][rows] = tables[name][list(nearest)]
 
     def _move(self, rows: np.ndarray, vectors: np.ndarray) -> None:
         self.directory.tables["vectors"][rows] = vectors

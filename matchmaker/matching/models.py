@@ -26,6 +26,7 @@ class Embedding(models.Model):
     snapshot = models.ForeignKey(Snapshot, models.CASCADE, db_index=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="+")
     vector = models.BinaryField()
+    nearest_row = models.IntegerField(help_text="In the snapshot. A newcomer joins that person's circle.")
     person_revision = models.BigIntegerField(help_text="The state of the person that was embedded.")
     revision = models.BigIntegerField(db_index=True)
 

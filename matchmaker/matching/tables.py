@@ -1,6 +1,7 @@
 """Named arrays that can be saved, mapped by many processes, and then changed by each in private."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -67,6 +68,18 @@ class Tables:
         places = np.repeat(start[rows] - (np.cumsum(lengths) - lengths), lengths)
         places += np.arange(len(items))
         self[f"{name}.items"][places] = items
+
+    def append_texts(self, name: str, texts: Sequence[str]) -> None:
+        """Add to lists of bytes."""
+        encoded, first = [text.encode() for text in texts], len(self[f"{name}.start"])
+        self.grow_lists(name, first + len(texts))
+        lengths = np.array([len(text) for text in encoded], np.int64)
+        self.replace_lists(
+            name, first + np.arange(len(texts)), lengths, np.frombuffer(b"".join(encoded), np.uint8)
+        )
+
+    def text(self, name: str, row: int) -> str:
+        return self.lists(name).row(row).tobytes().decode()
 
     def save(self, folder: Path) -> None:
         for name, used in self._used.items():

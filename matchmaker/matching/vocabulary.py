@@ -44,7 +44,7 @@ class Vocabulary:
 
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._unwritten: list[tuple[int, Kind, bytes]] = []
+        self._unwritten: list[tuple[int, Kind, str]] = []
         if "trait_keys" not in tables:
             tables["trait_keys"], tables["trait_kinds"] = np.zeros(0, np.uint64), np.zeros(0, np.uint8)
             tables.add_lists("labels", np.uint8)
@@ -59,11 +59,11 @@ class Vocabulary:
         key = _key(kind, text)
         if key not in self._numbers:
             self._numbers[key] = len(self._numbers)
-            self._unwritten.append((key, kind, text.encode()))
+            self._unwritten.append((key, kind, text))
         return self._numbers[key]
 
     def label(self, number: int) -> str:
-        return self._tables.lists("labels").row(number).tobytes().decode()
+        return self._tables.text("labels", number)
 
     def write(self) -> None:
         if not self._unwritten:
@@ -73,9 +73,7 @@ class Vocabulary:
         self._tables.grow("trait_keys", size, np.array(keys, np.uint64))
         self._tables.grow("trait_kinds", size, kinds)
         self._tables.grow_lists("holders", size)
-        self._tables.grow_lists("labels", size)
-        lengths, text = np.array([len(label) for label in labels]), np.frombuffer(b"".join(labels), np.uint8)
-        self._tables.replace_lists("labels", np.arange(size - len(keys), size), lengths, text)
+        self._tables.append_texts("labels", labels)
         self._unwritten.clear()
 
     def move_holders(self, before: np.ndarray, after: np.ndarray) -> None:

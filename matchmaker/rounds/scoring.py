@@ -68,7 +68,7 @@ def _mask(directory: Directory, rows: np.ndarray) -> np.ndarray:
 def _may_meet(directory: Directory, terms: Terms, row: int, among: np.ndarray) -> Eligible:
     """`may_suggest` in both directions: a like or a pass is its only rule that holds in just one."""
     among[directory.reactions(terms.purpose).received.row(row)["row"]] = False
-    if terms.across_circles and "circles" in directory.tables:
+    if terms.across_circles:
         circles = directory.tables["circles"]
         among &= (circles != circles[row]) | (circles < 0)
     suggestible = may_suggest(directory.rules(terms.purpose), row)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from gnn.pipeline import Model
+from matchmaker.matching.live import Live
 from matchmaker.matching.models import Embedding, Snapshot
 from matchmaker.matching.serving import serving
 from matchmaker.people.changes import changing
@@ -29,35 +30,45 @@ class ChangeEmbedder:
                 return 0
             rows = np.sort(waiting[np.argsort(-tables["revision"][waiting])[:BATCH]])
             vectors = model.embedder.embed(live.directory.graph, rows)
-            embedded = list(
-                zip(tables["pk"][rows].tolist(), tables["revision"][rows].tolist(), vectors, strict=True)
-            )
-        with changing() as revision:
-            if not Snapshot.objects.filter(pk=snapshot.pk).exists():
-                return 0
-            present = set(
-                Person.objects.filter(pk__in=[pk for pk, *_ in embedded]).values_list("pk", flat=True)
-            )
-            Embedding.objects.bulk_create(
-                [
-                    Embedding(
-                        snapshot=snapshot,
-                        person_id=pk,
-                        person_revision=at,
-                        vector=vector.tobytes(),
-                        revision=revision,
-                    )
-                    for pk, at, vector in embedded
-                    if pk in present
-                ],
-                update_conflicts=True,
-                unique_fields=["snapshot", "person"],
-                update_fields=["person_revision", "vector", "revision"],
-            )
-        return len(present)
+            embeddings = [
+                Embedding(
+                    snapshot=snapshot,
+                    person_id=int(tables["pk"][row]),
+                    person_revision=int(tables["revision"][row]),
+                    vector=vector.tobytes(),
+                    nearest_row=_nearest_in_snapshot(live, row, vector, snapshot.people),
+                )
+                for row, vector in zip(rows.tolist(), vectors, strict=True)
+            ]
+        return _store(snapshot, embeddings)
 
     def _model(self, number: int) -> Model | None:
         if number not in self._models:
             version = usable_models().filter(pk=number).first()
             self._models = {number: load_model(version) if version else None}
         return self._models[number]
+
+
+def _nearest_in_snapshot(live: Live, row: int, vector: np.ndarray, size: int) -> int:
+    if row < size:
+        return row
+    nearest = live.index.search(vector, live.directory.tables["vectors"], lambda rows: rows < size, 1)
+    return int(nearest.rows.max(initial=0))
+
+
+def _store(snapshot: Snapshot, embeddings: list[Embedding]) -> int:
+    with changing() as revision:
+        if not Snapshot.objects.filter(pk=snapshot.pk).exists():
+            return 0
+        people = Person.objects.filter(pk__in=[embedding.person_id for embedding in embeddings])
+        present = set(people.values_list("pk", flat=True))
+        embeddings = [embedding for embedding in embeddings if embedding.person_id in present]
+        for embedding in embeddings:
+            embedding.revision = revision
+        Embedding.objects.bulk_create(
+            embeddings,
+            update_conflicts=True,
+            unique_fields=["snapshot", "person"],
+            update_fields=["person_revision", "vector", "nearest_row", "revision"],
+        )
+    return len(embeddings)

@@ -7,6 +7,7 @@ from matchmaker.matching.directory import Directory
 from matchmaker.matching.live import Live
 from matchmaker.matching.models import Snapshot
 from matchmaker.people.changes import changing
+from matchmaker.training.circles import add_circles
 from matchmaker.training.models import ModelVersion
 from matchmaker.training.runs import active_model
 
@@ -19,6 +20,8 @@ def store_snapshot(job: Job, directory: Directory, revision: int, model: Model) 
     vectors = model.embedder.embed(directory.graph)
     job.report("Building the index", 0.92)
     live = Live.build(directory, revision, vectors, model.ranker)
+    job.report("Finding circles", 0.94)
+    add_circles(directory)
     job.report("Publishing", 0.97)
     return Snapshot(folder=folders.publish("snapshots", live.save), revision=revision, people=directory.size)
 

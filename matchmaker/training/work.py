@@ -85,7 +85,7 @@ def snapshot(job: Job, model_version: int | None = None) -> None:
             return retrain(job)
     else:
         version = usable_models().filter(pk=model_version).first()
-        model = version and load_model(version)
+        model = load_model(version) if version else None
     if not (version and model):
         raise JobError(f"The files of model {model_version} are damaged or have been pruned.")
     job.report("Reading the community", 0.02)

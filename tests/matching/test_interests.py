@@ -1,6 +1,6 @@
 import pytest
 
-from matchmaker.matching.interests import interests_starting_with
+from matchmaker.matching.interests import interests_starting_with, suggested_interests
 from tests.factories import make_person
 
 pytestmark = pytest.mark.django_db
@@ -17,3 +17,11 @@ def test_an_interest_of_few_or_hidden_people_is_not_offered():
     for status in ("active", "active", "hidden", "paused"):
         make_person(interests=["falconry"], status=status)
     assert interests_starting_with("") == []
+
+
+def test_only_interests_are_suggested_and_only_those_of_visible_people():
+    andy = make_person(interests=["chess"])
+    for _ in range(3):
+        make_person(interests=["Chess", "go"], gender="woman", city="York", answers={"smokes": "no"})
+        make_person(interests=["chess", "falconry"], status="hidden")
+    assert suggested_interests(andy) == ["go"]

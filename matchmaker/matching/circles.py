@@ -1,0 +1,24 @@
+"""The circles that the last snapshot found in the community."""
+
+from typing import NamedTuple
+
+from matchmaker.matching.serving import serving
+
+
+class Circle(NamedTuple):
+    number: int  # holds until the next snapshot
+    name: str
+    size: int  # visible people, when the snapshot was made
+
+
+def circles() -> list[Circle]:
+    """Largest first; none until there is a model."""
+    with serving() as live:
+        tables = live.directory.tables
+        if "circle_sizes" not in tables:
+            return []
+        return [
+            Circle(number, tables.text("circle_names", number), size)
+            for number, size in enumerate(tables["circle_sizes"].tolist())
+            if size
+        ]

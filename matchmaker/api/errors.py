@@ -86,7 +86,7 @@ def _respond(request: HttpRequest, error: Any) -> HttpResponse:
             return failure(429, str(error), **wait)
         case SuspiciousOperation():
             return failure(400, "The request is malformed or has too many parameters.")
-    logger.error("%s %s failed.", request.method, request.path, exc_info=error)
+    logger.error("%s %s failed.", request.method, request.path, exc_info=error, extra={"request": request})
     return failure(500, "Something went wrong. The server's log says what.")
 
 

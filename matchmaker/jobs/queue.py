@@ -1,6 +1,7 @@
 """Starting, cancelling and sweeping jobs."""
 
 import logging
+import time
 from datetime import timedelta
 from typing import Any
 
@@ -16,6 +17,7 @@ from matchmaker.jobs.models import Job
 logger = logging.getLogger(__name__)
 
 SILENT_FOR_DEAD = timedelta(seconds=45)
+LAST_CHANCE_SECONDS = 1
 WORKER_STOPPED = "The worker stopped before the job was done."
 
 
@@ -58,9 +60,14 @@ def end(job_id: int, state: Job.State, error: str = "") -> None:
 
 
 def fail_silent_jobs() -> None:
-    Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=Now() - SILENT_FOR_DEAD).update(
-        state=Job.State.FAILED, error=WORKER_STOPPED, finished_at=Now()
-    )
+    silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=Now() - SILENT_FOR_DEAD)
+    if not silent.exists():
+        return
+    # A long import locks heartbeats out. Once the lock is free, they get a moment to come through.
+    with transaction.atomic():
+        suspects = list(silent.select_for_update(skip_locked=True).values_list("pk", flat=True))
+    time.sleep(LAST_CHANCE_SECONDS)
+    silent.filter(pk__in=suspects).update(state=Job.State.FAILED, error=WORKER_STOPPED, finished_at=Now())
 
 
 def sweep() -> None:

@@ -85,6 +85,7 @@ def perform(job: Job) -> None:
         close_old_connections()
         end(job.pk, Job.State.FAILED, f"{type(error).__name__}: {error}")
     else:
+        close_old_connections()  # the database may have been restarted since the last write
         # The work has taken effect, whatever was asked or assumed in its last moment.
         Job.objects.filter(pk=job.pk).update(
             state=Job.State.DONE, stage="", progress=1, error="", finished_at=Now()

@@ -11,6 +11,7 @@ import xxhash
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
+from filelock import FileLock
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -43,15 +44,25 @@ def publish(kind: str, write: Callable[[Path], None]) -> str:
 
 def fetch(name: str) -> Path:
     """The folder on this machine, checked: compiled code trusts the indices in these arrays."""
+    if _is_local():
+        return _checked(Path(default_storage.path(name)), name)
+    copy = settings.HOME / "copies" / name
+    with FileLock(settings.HOME / "copies.lock"):  # one process downloads, and the others then find it
+        try:
+            return _checked(copy, name)
+        except DamagedFolderError:  # this machine's copy is missing or bad, but the store may be sound
+            return _checked(_download(name, copy), name)
+
+
+def _checked(folder: Path, name: str) -> Path:
     try:
-        folder = Path(default_storage.path(name)) if _is_local() else _download(name)
         manifest = json.loads((folder / MANIFEST).read_text())
         if manifest["format"] != FORMAT:
             raise DamagedFolderError(f"{name} has format {manifest['format']}; this release reads {FORMAT}.")
         damaged = [
             file for file, checksum in manifest["xxh3"].items() if _checksum(folder / file) != checksum
         ]
-    except (OSError, ValueError, KeyError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise DamagedFolderError(f"{name} cannot be read: {error}") from error
     if damaged:
         raise DamagedFolderError(f"{name} is damaged: the checksum of {damaged[0]} does not match.")
@@ -91,26 +102,14 @@ def _listing(name: str) -> tuple[list[str], list[str]]:
         return [], []
 
 
-def _download(name: str) -> Path:
+def _download(name: str, copy: Path) -> Path:
     """This machine keeps a copy of the last folder of each kind."""
-    folder = settings.HOME / "copies" / name
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        for older in set(folder.parent.iterdir()) - {folder}:
-            if not older.name.startswith(folder.name):
-                shutil.rmtree(older, ignore_errors=True)
-        with tempfile.TemporaryDirectory(prefix=folder.name, dir=folder.parent) as scratch:
-            draft = Path(scratch) / "draft"
-            draft.mkdir()
-            for file in _listing(name)[1]:
-                with default_storage.open(f"{name}/{file}") as source, (draft / file).open("wb") as copy:
-                    shutil.copyfileobj(source, copy)
-            try:
-                draft.rename(folder)
-            except OSError:
-                if not folder.exists():  # otherwise another process was quicker
-                    raise
-    return folder
+    shutil.rmtree(copy.parent, ignore_errors=True)
+    copy.mkdir(parents=True)
+    for file in _listing(name)[1]:
+        with default_storage.open(f"{name}/{file}") as source, (copy / file).open("wb") as target:
+            shutil.copyfileobj(source, target)
+    return copy
 
 
 def _scratch() -> Path:

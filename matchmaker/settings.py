@@ -147,6 +147,9 @@ REDIS_URL = env.str("REDIS_URL", "")
 QUEUE_FILE = HOME / "queue.sqlite3"
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{QUEUE_FILE}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits out any outage
+if REDIS_URL:  # but a request does not
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 1}
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # none is affected; unset, it warns
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_IGNORE_RESULT = True
@@ -157,6 +160,11 @@ CELERY_BEAT_SCHEDULE = {
     "sweep-jobs": {"task": "matchmaker.jobs.tasks.sweep_jobs", "schedule": 30, "options": {"expires": 30}},
     "keep-snapshot-fresh": {
         "task": "matchmaker.training.tasks.keep_snapshot_fresh",
+        "schedule": 60,
+        "options": {"expires": 60},
+    },
+    "inspect-folders": {
+        "task": "matchmaker.ops.tasks.inspect_folders",
         "schedule": 60,
         "options": {"expires": 60},
     },
@@ -225,5 +233,8 @@ LOGGING = {
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "celery.beat": {"level": "CRITICAL"},  # workers report a lost broker; beat adds pages for each task
+    },
 }

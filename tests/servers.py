@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from matchmaker.ops.running import answers
 from matchmaker.processes import COMMAND, PARENT
 
 ROOT = Path(__file__).parent.parent
@@ -113,4 +114,4 @@ class Served(Running):
         super().__init__(
             command, "--port", self.port, log=log, env={"MATCHMAKER_WEB_WORKERS": "1", **(env or {})}
         )
-        self.wait_until(lambda: listening(self.port), "the server was up")
+        self.wait_until(lambda: answers(self.port), "the server was up")

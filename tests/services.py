@@ -1,6 +1,6 @@
-"""PostgreSQL and Redis servers that are thrown away.
+"""PostgreSQL, Redis and S3 servers that are thrown away.
 
-`python -m tests.services [pytest arguments]` runs the tests on them.
+`python -m tests.services [pytest arguments]` runs the tests on the first two.
 """
 
 import os
@@ -11,9 +11,10 @@ import tempfile
 from pathlib import Path
 from shutil import chown
 
+import httpx
 import psycopg
 
-from tests.servers import ROOT, free_port, listening, program, wait_for
+from tests.servers import PATIENCE, ROOT, free_port, listening, program, wait_for
 
 
 class Service:
@@ -57,6 +58,26 @@ class Redis(Service):
 
     def command(self):
         return [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+
+
+class S3(Service):
+    """moto's stand-in for S3."""
+
+    def command(self):
+        return [sys.executable, "-m", "moto.server", "--host=127.0.0.1", f"--port={self.port}"]
+
+    def new_bucket(self):
+        """The environment that makes an installation use it."""
+        url, name = f"http://127.0.0.1:{self.port}", f"bucket-{os.urandom(4).hex()}"
+        httpx.put(f"{url}/{name}", trust_env=False, timeout=PATIENCE).raise_for_status()
+        return {
+            "MATCHMAKER_S3_BUCKET": name,
+            "AWS_ENDPOINT_URL": url,
+            "AWS_ACCESS_KEY_ID": "test",
+            "AWS_SECRET_ACCESS_KEY": "test",
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+        }
 
 
 class PostgreSQL(Service):

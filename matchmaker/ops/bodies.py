@@ -8,10 +8,11 @@ from django.http import HttpRequest, HttpResponse
 from matchmaker.api.errors import failure
 from matchmaker.people.models import MAX_PHOTOS
 from matchmaker.people.photos import MAX_PHOTO_BYTES
+from matchmaker.transfer.limits import MAX_FILE_BYTES, MAX_ROWS
 
 MB = 2**20
 MEMBERS_UPLOAD_BYTES = MAX_PHOTOS * MAX_PHOTO_BYTES + MB
-ORGANISERS_UPLOAD_BYTES = 2048 * MB
+ORGANISERS_UPLOAD_BYTES = len(MAX_ROWS) * MAX_FILE_BYTES + MB  # a file for each kind of table
 
 
 def limit_bodies(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable:

@@ -26,7 +26,7 @@ def _without_path(text: str, path: str) -> str:
     try:
         match = resolve(path)
     except Resolver404:
-        return text.replace(path, "(an unknown address)")
+        return text.replace(path, "(an unknown address)") if path.count("/") > 1 else text
     text = text.replace(path, f"/{match.route}")
     for value in map(str, (*match.args, *match.kwargs.values())):
         if len(value) >= SHORTEST_TOKEN:

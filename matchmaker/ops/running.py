@@ -3,6 +3,9 @@
 import os
 import socket
 from collections.abc import Callable
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -32,10 +35,17 @@ def take_port(port: int) -> None:
         settings.PUBLIC_URL = os.environ["MATCHMAKER_URL"] = f"http://{HOST}:{port}"
 
 
-def run_everything(port: int, on_up: Callable[[], None]) -> None:
-    def listening() -> bool:
-        with socket.socket() as probe:
-            return probe.connect_ex((HOST, port)) == 0
+def answers(port: int) -> bool:
+    """An open port proves nothing: the server opens it once, to try it, long before a worker is warm."""
+    with closing(HTTPConnection(HOST, port, timeout=1)) as connection:
+        try:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == HTTPStatus.OK
+        except (OSError, HTTPException):
+            return False
 
+
+def run_everything(port: int, on_up: Callable[[], None]) -> None:
     broker.prepare()
-    supervise([["web", "--port", str(port)], ["worker"], ["schedule"], ["embed_changes"]], listening, on_up)
+    commands = [["web", "--port", str(port)], ["worker"], ["schedule"], ["embed_changes"]]
+    supervise(commands, lambda: answers(port), on_up)

@@ -12,6 +12,7 @@ from matchmaker.matching.live import Live
 from matchmaker.matching.reasons import overlaps
 from matchmaker.matching.serving import serving
 from matchmaker.people.models import Friendship, Person
+from matchmaker.people.places import suggest_places
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +21,7 @@ FEW_PEOPLE = 4
 
 def warm_up() -> None:
     get_resolver().reverse_dict  # noqa: B018 - imports every view
+    suggest_places("lo")  # reads the gazetteer
     try:
         with serving() as live:
             _rehearse(live if live.directory.visible.sum() >= FEW_PEOPLE else _stand_ins())

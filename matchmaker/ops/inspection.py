@@ -1,0 +1,22 @@
+"""Noticing damage to the files that serve. Processes check them only as they load them."""
+
+import logging
+
+from matchmaker.matching import folders
+from matchmaker.matching.models import Snapshot
+from matchmaker.training.runs import active_model
+
+logger = logging.getLogger(__name__)
+
+
+def inspect_folders() -> None:
+    """A problem on record is shown to the organiser, and makes `keep_snapshot_fresh` mend it."""
+    for stored in (Snapshot.objects.last(), active_model()):
+        if stored is None or stored.problem or not stored.folder:
+            continue
+        try:
+            folders.fetch(stored.folder)
+        except folders.DamagedFolderError as error:
+            # A folder that was replaced meanwhile has no row left to mark.
+            if type(stored).objects.filter(folder=stored.folder).update(problem=str(error)):
+                logger.error("%s is damaged: %s", stored, error)

@@ -1,0 +1,12 @@
+"""The real settings, with a schedule that does not keep a test waiting, and jobs that a test can hold."""
+
+from matchmaker.settings import *  # noqa: F403
+from matchmaker.settings import CELERY_BEAT_SCHEDULE, JOB_KINDS
+
+del CELERY_BEAT_SCHEDULE["retrain-nightly"]
+for entry in CELERY_BEAT_SCHEDULE.values():
+    if isinstance(entry["schedule"], int):
+        entry["schedule"] = 2
+
+JOB_KINDS["retrain"] = ("tests.system.jobs.retrain", "training")
+JOB_KINDS["wait"] = ("tests.system.jobs.wait", "default")

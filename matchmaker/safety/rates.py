@@ -29,7 +29,7 @@ class Rate:
         key = f"rate:{self.of.replace(' ', '-')}:{who}:{window:.0f}"
         try:
             used = cache.incr(key)
-        except ValueError:
-            used = 1 if cache.add(key, 1, 2 * self.seconds) else cache.incr(key)
+        except ValueError:  # the first in this window
+            cache.add(key, used := 1, 2 * self.seconds)
         if used > self.count:
             raise TooFastError(self, math.ceil(self.seconds - elapsed))

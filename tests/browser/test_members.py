@@ -42,7 +42,8 @@ def join(page, link, interest):
     page.get_by_label("Show mutual friends").check()
     press(page, "Continue")
     photo = {"name": "me.heic", "mimeType": "image/heic", "buffer": image_file("HEIF").read()}
-    page.get_by_label("Add photos").set_input_files(photo)
+    page.get_by_label("Add photos").set_input_files([photo, photo | {"name": "notes.jpg", "buffer": b"text"}])
+    expect(page.get_by_role("status")).to_contain_text("notes.jpg: That is not a photo")
     expect(page.get_by_alt_text("Photo 1")).to_have_js_property("naturalWidth", 60)
     page.get_by_role("link", name="See my matches").click()
     expect(page.get_by_role("heading", name="People you should meet")).to_be_visible()
@@ -74,7 +75,7 @@ def test_two_people_go_from_invitation_to_a_conversation_and_then_a_block(new_pa
     ada.reload()
     ada.get_by_role("link", name="Likes 1 new").click()
     press(ada, "Like Ben")
-    press(ada.get_by_role("dialog", name="It's a match"), "Say hello")
+    press(ada.get_by_role("dialog", name="It’s a match"), "Say hello")
     say(ada, "Which tower do you ring at?")
     expect(ada.get_by_role("log")).to_contain_text("Which tower")
 

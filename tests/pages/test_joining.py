@@ -89,6 +89,11 @@ def test_members_are_adults_to_the_day(client, invitation):
     assert client.post(invitation, FORM | {"birth_date": latest_birth_date(18)}).status_code == 302
 
 
+def test_somebody_imported_as_a_child_cannot_claim_to_be_older(client, imported, invitation):
+    change(imported, birth_date=latest_birth_date(15))
+    assert "has you as under 18" in client.post(invitation, FORM).text
+
+
 def test_a_common_password_is_refused(client, invitation):
     assert "too common" in client.post(invitation, FORM | {"password1": "password123"}).text
 

@@ -1,5 +1,6 @@
 """Sign-up forms. django-allauth checks the address and the password; our actions make the account."""
 
+from datetime import date
 from typing import Any
 
 from allauth.account.forms import SignupForm
@@ -10,6 +11,7 @@ from django.http import HttpRequest
 from matchmaker.accounts import actions
 from matchmaker.connect.mail import can_send_mail
 from matchmaker.pages.forms.fields import BirthDate
+from matchmaker.people.ages import ADULT
 from matchmaker.people.models import Person
 
 
@@ -49,6 +51,15 @@ class JoinForm(AccountForm):
         if self.listed and not can_send_mail():
             raise forms.ValidationError("This address needs a personal invitation. Please ask the organiser.")
         return email
+
+    def clean_birth_date(self) -> date:
+        # An imported age may be a year behind; an imported date is exact.
+        listed = self.invited
+        if listed and listed.age is not None and listed.age + listed.birth_date_is_estimate < ADULT:
+            raise forms.ValidationError(
+                f"The organiser's list has you as under {ADULT}. Please talk to them."
+            )
+        return self.cleaned_data["birth_date"]
 
     def save(self, request: HttpRequest) -> User:
         user = actions.new_user(self.cleaned_data["email"], self.cleaned_data["password1"])

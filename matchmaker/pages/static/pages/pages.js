@@ -12,6 +12,7 @@ const TOAST_MS = 6000;
 const toasts = document.querySelector(".toasts");
 const expire = (element) => setTimeout(() => element.remove(), TOAST_MS);
 toasts.querySelectorAll("p").forEach(expire);
+on("htmx:load", ".toasts p", expire);
 
 function toast(text) {
   toasts.replaceChildren(Object.assign(document.createElement("p"), { textContent: text }));

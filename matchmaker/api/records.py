@@ -8,9 +8,8 @@ from matchmaker.people.ages import OLDEST
 from matchmaker.people.models import MAX_BIO_LENGTH, MAX_INTERESTS
 from matchmaker.transfer import cells, values
 from matchmaker.transfer.fields import ANSWER
-from matchmaker.transfer.limits import MAX_DISTANCE_KM, MAX_ID_LENGTH, MAX_WEIGHT
+from matchmaker.transfer.limits import MAX_DISTANCE_KM, MAX_ID_LENGTH, MAX_QUESTIONS, MAX_WEIGHT
 
-MAX_ANSWERS = 100
 DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 TIME = r"T[0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?(Z|[+-][0-9]{2}:[0-9]{2})?"
 
@@ -50,7 +49,7 @@ class Rules(Record):
     required_interests: Texts = []
     excluded_interests: Texts = []
     wanted_answers: dict[str, Texts] = Field(
-        default={}, max_length=MAX_ANSWERS, description="By question key."
+        default={}, max_length=MAX_QUESTIONS, description="By question key."
     )
 
 
@@ -84,7 +83,9 @@ class Profile(Record):
     )
     shows_mutual_friends: bool = False
     joins_rounds: bool = False
-    answers: dict[str, str | None] = Field(default={}, max_length=MAX_ANSWERS, description="By question key.")
+    answers: dict[str, str | None] = Field(
+        default={}, max_length=MAX_QUESTIONS, description="By question key."
+    )
     deal_breakers: DealBreakers = DealBreakers()
 
     def as_row(self) -> dict[str, str]:

@@ -10,6 +10,7 @@ from django.utils.text import slugify
 
 from matchmaker.people.models import Question
 from matchmaker.transfer import fields
+from matchmaker.transfer.limits import MAX_QUESTIONS
 from matchmaker.transfer.loading import Progress, load, quietly
 from matchmaker.transfer.options import Options
 from matchmaker.transfer.reading import open_tables
@@ -103,6 +104,8 @@ def _mapping(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
             raise UnreadableError(f"Both {quoted(owners[key])} and {quoted(header)} are given as {key}.")
         if f"{header} (2)" in table.headers and header not in chosen:
             raise UnreadableError(f"Two columns are called {quoted(header)}. Rename or remove one.")
+    if sum(key.startswith(fields.ANSWER) for key in owners) > MAX_QUESTIONS:
+        raise UnreadableError(f"A table answers at most {MAX_QUESTIONS} questions.")
     if lacking := fields.missing(list(owners), table.kind):
         found = ", ".join(map(quoted, table.headers[:20]))
         raise UnreadableError(f"No column gives the {' and the '.join(lacking)}. The columns are: {found}.")

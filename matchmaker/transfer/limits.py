@@ -14,10 +14,13 @@ MAX_ARCHIVE_MEMBERS = 1000
 MAX_XML_BYTES = 200 * MEGABYTE
 MAX_XML_DEPTH = 32
 MAX_WORKBOOK_ELEMENTS = 5_000_000  # a cell takes two
+MAX_ELEMENTS_IN_A_ROW = 100_000  # and in a workbook's other parts, such as its styles
+MAX_CELLS = 20_000_000  # of a sheet or a graph, the empty ones included
 MAX_GRAPH_ELEMENTS = 1_000_000  # nodes, edges and their values
 
 MAX_ID_LENGTH = 254
 MAX_ANSWER_LENGTH = 200
+MAX_QUESTIONS = 100  # columns of answers
 MAX_CHOICES = 100  # different answers to one question
 MAX_WEIGHT = 1e12
 MAX_DISTANCE_KM = 40_000

@@ -127,6 +127,12 @@ def test_a_graph_gives_its_people_and_its_friendships(load, write):
     assert (friendships(), person("007").age) == ({"007-17.0": 2.5}, 30)
 
 
+def test_a_graphs_default_fills_in_for_a_missing_value(load):
+    key = '<key id="w" for="edge" attr.name="weight" attr.type="double"><default>2</default></key>'
+    load(f'<graphml>{key}<graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph></graphml>')
+    assert friendships() == {"a-b": 2}
+
+
 def test_an_edge_to_no_node_is_named(load):
     graph = '<graphml><graph><node id="a"/><edge source="a" target="b"/></graph></graphml>'
     assert load(graph).problems[0].message == "Nobody has the id 'b'."

@@ -7,8 +7,8 @@ from xml.parsers.expat import ExpatError
 
 import networkx as nx
 
-from matchmaker.transfer.limits import MAX_COLUMNS, MAX_GRAPH_ELEMENTS
-from matchmaker.transfer.reading.guards import XmlGuard
+from matchmaker.transfer.limits import MAX_CELLS, MAX_COLUMNS, MAX_GRAPH_ELEMENTS
+from matchmaker.transfer.reading.guards import USE_CSV, XmlGuard
 from matchmaker.transfer.reading.table import Table, cell_text
 from matchmaker.transfer.report import UnreadableError
 
@@ -38,18 +38,18 @@ def read_graph(name: str, kind: str, stream: IO[bytes]) -> list[Table]:
             graph = READERS[formats[0]](stream)
     except Exception as error:  # networkx lets through whatever a wrong attribute causes
         raise UnreadableError(f"The graph cannot be read: {error!s:.200}.") from error
-    node_default, edge_default = graph.graph.get("node_default", {}), graph.graph.get("edge_default", {})
-    edges = [edge_default | data | {"source": a, "target": b} for a, b, data in graph.edges(data=True)]
-    friendships = _table(f"{name} (edges)", "friendships", ["source", "target"], edges)
+    edges = [data | {"source": one, "target": other} for one, other, data in graph.edges(data=True)]
+    friendships = _table(f"{name} (edges)", "friendships", edges, graph.graph.get("edge_default", {}))
     if kind == "friendships":
         return [friendships]
-    nodes = [node_default | data | {"id": node} for node, data in graph.nodes(data=True) if node in declared]
-    return [_table(f"{name} (nodes)", "people", ["id"], nodes), friendships]
+    nodes = [data | {"id": node} for node, data in graph.nodes(data=True) if node in declared]
+    return [_table(f"{name} (nodes)", "people", nodes, graph.graph.get("node_default", {})), friendships]
 
 
-def _table(name: str, kind: str, first: list[str], records: Sequence[Mapping[str, Any]]) -> Table:
-    headers = list(dict.fromkeys([*first, *(key for record in records for key in record)]))
-    if len(headers) > MAX_COLUMNS:
-        raise UnreadableError(f"A graph has at most {MAX_COLUMNS} attributes.")
-    rows = ((n, [cell_text(record.get(header)) for header in headers]) for n, record in enumerate(records, 1))
-    return Table(name, kind, list(map(str, headers)), rows, from_spreadsheet=False)
+def _table(name: str, kind: str, records: Sequence[Mapping[str, Any]], defaults: Mapping[str, Any]) -> Table:
+    first = ["id"] if kind == "people" else ["source", "target"]
+    headers = list(dict.fromkeys([*first, *defaults, *(key for record in records for key in record)]))
+    if len(headers) > MAX_COLUMNS or len(headers) * len(records) > MAX_CELLS:
+        raise UnreadableError(f"The graph has too many different attributes. {USE_CSV}")
+    rows = ([cell_text(record.get(key, defaults.get(key))) for key in headers] for record in records)
+    return Table(name, kind, list(map(str, headers)), enumerate(rows, 1), from_spreadsheet=False)

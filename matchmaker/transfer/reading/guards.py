@@ -34,9 +34,7 @@ def check_archive(archive: ZipFile, most_bytes: int) -> None:
 class XmlGuard:
     """Counts elements across documents. `scan` raises `expat.ExpatError` for what is not XML."""
 
-    def __init__(
-        self, most_elements: int, visit: Callable[[str, dict[str, str]], None] | None = None
-    ) -> None:
+    def __init__(self, most_elements: int, visit: Callable[[str, dict[str, str]], None]) -> None:
         self._most, self._visit, self._elements, self._depth = most_elements, visit, 0, 0
 
     def scan(self, stream: IO[bytes]) -> None:
@@ -55,8 +53,7 @@ class XmlGuard:
             raise UnreadableError(f"The XML is nested more than {limits.MAX_XML_DEPTH} deep.")
         if self._elements > self._most:
             raise UnreadableError(f"The file has more than {self._most:,} XML elements. {USE_CSV}")
-        if self._visit:
-            self._visit(tag.rpartition(":")[2], attributes)
+        self._visit(tag.rpartition(":")[2], attributes)
 
     def _end(self, tag: str) -> None:
         self._depth -= 1

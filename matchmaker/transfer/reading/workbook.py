@@ -54,7 +54,16 @@ def read_workbook(name: str, kind: str, stream: IO[bytes], files: ExitStack) -> 
 
 def _check(archive: ZipFile) -> None:
     check_archive(archive, limits.MAX_XML_BYTES)
-    guard = XmlGuard(limits.MAX_WORKBOOK_ELEMENTS)
+    held = 0
+
+    def visit(tag: str, attributes: dict[str, str]) -> None:
+        """openpyxl lets go of elements only after each row and each shared string."""
+        nonlocal held
+        held = 0 if tag in ("row", "si") else held + 1
+        if held > limits.MAX_ELEMENTS_IN_A_ROW:
+            raise UnreadableError(f"A row or another part of the workbook is too large. {USE_CSV}")
+
+    guard = XmlGuard(limits.MAX_WORKBOOK_ELEMENTS, visit)
     for member in archive.infolist():
         with archive.open(member) as part, suppress(ExpatError):  # pictures are parts too
             guard.scan(part)
@@ -62,7 +71,7 @@ def _check(archive: ZipFile) -> None:
 
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs record a wrong size
-    room = 4 * limits.MAX_WORKBOOK_ELEMENTS  # the gaps between cells are filled in, and take time too
+    room = limits.MAX_CELLS  # the gaps between cells are filled in, and take time too
     try:
         for number, cells in enumerate(sheet.iter_rows(), 1):
             room -= len(cells)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gnn.graph import Reactions
-from gnn.pairs import COLUMN, scaled
+from gnn.pair_features import COLUMN, scaled
 from gnn.track_record import LIKED, PASSED, UNANSWERED, track_records
 
 PILE = 4  # this many unanswered likes halve a score
@@ -29,7 +29,7 @@ class Taste(NamedTuple):
         each = np.sqrt(chance)
         tracks = records[:, :, :UNANSWERED].reshape(len(records), 2 * UNANSWERED)
         odds = np.log(each / (1 - each))
-        return np.column_stack([np.ones(len(each)), odds, scaled(features)[:, _PROFILE], tracks])
+        return np.column_stack([np.ones(len(each)), odds, scaled(features, _PROFILE), tracks])
 
     def mutual_chance(
         self, reactions: Reactions, person: int, others: np.ndarray, chance: np.ndarray, features: np.ndarray

@@ -3,11 +3,12 @@
 import numpy as np
 
 from gnn.graph import Graph, Kind
-from gnn.stats import GENDER, TRAIT_NORM, kernel, rarity, stride
-from gnn.walks import COLUMNS, freshness
+from gnn.kernels import kernel, stride
+from gnn.stats import GENDER, TRAIT_NORM, rarity
+from gnn.walks import COLUMNS, PASSED_ON, freshness
 
 KINDS = len(Kind)
-MOST_SCANNED = 128  # of one candidate's friends or traits
+MOST_SCANNED = 200  # of one candidate's friends
 CIRCLE = 32  # of the asker's friends, whose traits stand for them all
 
 
@@ -20,7 +21,8 @@ def compare_friends(
     how many friendships they have made very lately and lately."""
     start, end, friends = graph.friends
     own = np.zeros((len(candidates), COLUMNS), np.float32)
-    total, most = own.copy(), own.copy()
+    total = np.zeros((len(candidates), PASSED_ON), np.float32)
+    most = np.zeros((len(candidates), PASSED_ON), np.float32)
     activity = np.zeros((len(candidates), 2), np.float32)
     for line in range(1, len(rows)):
         slots[rows[line]] = line
@@ -29,15 +31,16 @@ def compare_friends(
         step = stride(end[other] - start[other], MOST_SCANNED)
         for j in range(start[other], end[other], step):
             line = slots[friends[j].row]
-            for column in range(COLUMNS):
-                total[at, column] += table[line, column]
-                most[at, column] = max(most[at, column], table[line, column])
-            fresh = freshness(friends[j].day, now, span)
-            activity[at, 0] += step * fresh**4
-            activity[at, 1] += step * fresh
+            if line:
+                for column in range(PASSED_ON):
+                    total[at, column] += np.float32(step) * table[line, column]
+                    most[at, column] = max(most[at, column], table[line, column])
+            if not np.isnan(friends[j].day):
+                fresh = freshness(friends[j].day, now, span)
+                activity[at, 0] += step * fresh**4
+                activity[at, 1] += step * fresh
         for column in range(COLUMNS):
             own[at, column] = table[slots[other], column]
-            total[at, column] *= step
     for line in range(1, len(rows)):
         slots[rows[line]] = 0
     return own, total, most, activity

@@ -12,7 +12,7 @@ from gnn.metrics import TOP, ndcg_and_recall
 THIS, ACTIVE = "this model", "active model"
 MOST_MEMBERS, MOST_NEWCOMERS = 1000, 250  # who are judged
 FEWEST_JUDGED = 30
-CLEARLY = 2.5  # standard errors; one comparison in 160 between equals goes that far by chance
+CLEARLY = 3  # standard errors; more than the usual two, as both ends of one friendship may be judged
 
 
 @dataclass(frozen=True)

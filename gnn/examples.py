@@ -8,20 +8,26 @@ import numpy as np
 from gnn.graph import Graph
 from gnn.holdout import Split
 from gnn.matcher import Matcher
-from gnn.pairs import FEATURES, scaled
+from gnn.pair_features import COLUMN, scaled
 from gnn.ranker import Ranker
 from gnn.shortlist import USUAL_COUNT, shortlist
 
-ASKERS, MOST_FOLDS = 6000, 6
-LENGTH = 48  # candidates kept of each shortlist
+ASKERS, MOST_FOLDS = 8000, 6
+MEMBERS_PER_FOLD = 1200  # in a small community, where several folds are cheap and hold more newcomers
+LENGTH = 64  # candidates kept of each shortlist
 MOST_WANTED = 12  # of them hidden friends
+_LIKELY = {
+    COLUMN["embedding similarity"]: 6,
+    COLUMN["resource allocation"]: 1,
+    COLUMN["their friendships made lately"]: 1,
+}
 
 
 class Example(NamedTuple):
     """A sample of one shortlist, padded to LENGTH."""
 
     inputs: np.ndarray  # [LENGTH, FEATURES], scaled
-    wanted: np.ndarray  # adds up to 1 over the hidden friends
+    wanted: np.ndarray  # whether each is a hidden friend
     stands_for: np.ndarray  # the log of how many of the shortlist each candidate represents
 
 
@@ -37,7 +43,7 @@ def gather_examples(
     for number in range(MOST_FOLDS):
         on_progress(max(number / MOST_FOLDS, 1 - left / ASKERS))
         fold = next(folds)
-        people = fold.askers(left, left // 4, rng)
+        people = fold.askers(min(left, max(MEMBERS_PER_FOLD, fold.graph.size // 3)), left // 8, rng)
         if len(people):
             examples += _examples(
                 Matcher.build(fold.graph, embed(fold.graph), Ranker.prior()), fold, people, rng
@@ -57,21 +63,19 @@ def _examples(
         rows = shortlist(around, matcher.index, split.eligible(person), USUAL_COUNT)
         wanted = np.isin(rows, split.hidden.row(person)["row"])
         if wanted.any():
-            features = around.features(rows)
-            yield _sample(scaled(features), wanted, matcher.ranker.log_odds(features), rng)
+            yield _sample(scaled(around.features(rows)), wanted, rng)
 
 
-def _sample(inputs: np.ndarray, wanted: np.ndarray, guess: np.ndarray, rng: np.random.Generator) -> Example:
+def _sample(inputs: np.ndarray, wanted: np.ndarray, rng: np.random.Generator) -> Example:
     """The hidden friends, the strangers who look likeliest, and a random few to stand for the others."""
     friends = rng.permutation(np.flatnonzero(wanted))[:MOST_WANTED]
     strangers = np.flatnonzero(~wanted)
+    guess = inputs[:, list(_LIKELY)] @ list(_LIKELY.values())
     hard, easy = np.split(strangers[np.argsort(-guess[strangers])], [LENGTH // 3])
     drawn = rng.permutation(easy)[: LENGTH - len(friends) - len(hard)]
     kept = np.concatenate([friends, hard, drawn])
-    example = Example(*(np.zeros(shape, np.float32) for shape in ((LENGTH, len(FEATURES)), LENGTH, LENGTH)))
-    example.inputs[:] = inputs[np.resize(kept, LENGTH)]
-    example.wanted[: len(friends)] = 1 / len(friends)
-    example.stands_for[: len(friends)] = np.log(wanted.sum() / len(friends))
-    example.stands_for[len(kept) - len(drawn) :] = np.log(max(len(easy), 1) / max(len(drawn), 1))
-    example.stands_for[len(kept) :] = -1e4
-    return example
+    stands_for = np.zeros(LENGTH, np.float32)
+    stands_for[: len(friends)] = np.log(wanted.sum() / len(friends))
+    stands_for[len(kept) - len(drawn) :] = np.log(max(len(easy), 1) / max(len(drawn), 1))
+    stands_for[len(kept) :] = -1e4
+    return Example(inputs[np.resize(kept, LENGTH)], np.arange(LENGTH) < len(friends), stands_for)

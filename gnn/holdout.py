@@ -10,7 +10,7 @@ from gnn.hashing import uniform
 from gnn.index import Eligible
 from gnn.rows import Rows
 
-TEST_LINKS, TEST_PEOPLE = 0.06, 0.025  # shares of the friendships, and of the people who lose all of theirs
+TEST_LINKS, TEST_PEOPLE = 0.05, 0.02  # shares of the friendships, and of the people who lose all of theirs
 FOLD_LINKS, FOLD_PEOPLE = 0.1, 0.05
 
 
@@ -80,5 +80,7 @@ def _cut_off(links: np.ndarray, share: float) -> float | None:
     days = links["day"][~np.isnan(links["day"])]
     if not len(days) or len(days) < 0.9 * len(links):
         return None
-    day = np.quantile(days, 1 - share, method="lower")
-    return float(day) if (days > day).mean() >= share / 2 else None
+    choices, counts = np.unique(days, return_counts=True)
+    later = 1 - np.cumsum(counts) / len(days)
+    fitting = np.flatnonzero((share / 2 <= later) & (later <= 3 * share))
+    return float(choices[fitting[np.argmin(abs(later[fitting] - share))]]) if len(fitting) else None

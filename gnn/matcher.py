@@ -7,28 +7,16 @@ import numpy as np
 
 from gnn.both_sides import sigmoid
 from gnn.graph import Graph, Reactions
-from gnn.hashing import uniform
 from gnn.index import NOBODY, Eligible, Index, distances
-from gnn.pairs import COLUMN, FEATURES, Surroundings, scaled
+from gnn.pair_features import COLUMN, FEATURES
+from gnn.pairs import Surroundings
 from gnn.ranker import Ranker
 from gnn.shortlist import USUAL_COUNT, nearest, shortlist
 from gnn.stand_ins import profile_vectors, stand_in_vector
 from gnn.stats import describe
+from gnn.walks import likeness
 
 __all__ = ["Explanation", "Matcher", "Ranking", "describe", "profile_vectors", "stand_in_vector"]
-
-_PROFILE = [
-    COLUMN[name]
-    for name in (
-        "profile similarity",
-        "same occupation",
-        "same school",
-        "same city",
-        "age gap",
-        "age unknown",
-    )
-]
-_PROFILE_WEIGHTS = np.array([FEATURES[column].prior for column in _PROFILE])
 
 
 class Ranking(NamedTuple):
@@ -108,16 +96,17 @@ class Matcher:
     def _scores(
         self, person: int, rows: np.ndarray, features: np.ndarray, reactions: Reactions | None
     ) -> np.ndarray:
-        luck = uniform(self.graph.seeds[rows] + self.graph.seeds[person])
+        lots = self.graph.seeds[rows] + self.graph.seeds[person]
         odds = self.ranker.log_odds(features).clip(-25, 15)
         # The ranker cannot judge somebody without friends, who takes the place that their profile earns.
         friendless = self.graph.friends.lengths(rows) == 0
         if friendless.any():
-            by_profile = np.argsort(scaled(features)[:, _PROFILE] @ _PROFILE_WEIGHTS + 1e-6 * luck)
+            gaps = np.abs(self.graph.ages[rows] - self.graph.ages[person])
+            by_profile = np.argsort(likeness.py_func(features[:, COLUMN["profile similarity"]], gaps, lots))
             earned = np.empty_like(odds)
-            earned[by_profile] = np.sort(odds) + 1e-5
+            earned[by_profile] = np.sort(odds) + 1e-5 * np.arange(1, len(odds) + 1)
             odds[friendless] = earned[friendless]
-        chance = sigmoid(odds + 1e-6 * luck)
+        chance = sigmoid(odds + 1e-6 * lots / 2**64)
         if reactions is None:
             return chance
         return self.ranker.taste.mutual_chance(reactions, person, rows, chance, features)

@@ -7,17 +7,16 @@ from typing import Any, Self
 import numpy as np
 
 from gnn.both_sides import Taste
-from gnn.pairs import FEATURES, scaled
+from gnn.pair_features import FEATURES, scaled
 
 FILE = "ranker.npz"
-PRIOR_BIAS = -9.0
+PRIOR_BIAS = -10.0
 
 
 def forward(inputs: Any, weights: dict[str, Any]) -> Any:
     """Log-odds for scaled features, whether they are NumPy arrays or torch tensors."""
-    hidden = (inputs @ weights["first"] + weights["first_bias"]).clip(min=0)
-    hidden = (hidden @ weights["second"] + weights["second_bias"]).clip(min=0)
-    return inputs @ weights["linear"] + hidden @ weights["last"] + weights["bias"]
+    hidden = (inputs @ weights["hidden"] + weights["hidden_bias"]).clip(min=0)
+    return inputs @ weights["linear"] + hidden @ weights["output"] + weights["bias"]
 
 
 @dataclass(frozen=True)
@@ -32,11 +31,9 @@ class Ranker:
         return cls({
             "linear": np.array([feature.prior for feature in FEATURES], np.float32),
             "bias": np.array(PRIOR_BIAS, np.float32),
-            "first": none.reshape(len(FEATURES), 0),
-            "first_bias": none,
-            "second": none.reshape(0, 0),
-            "second_bias": none,
-            "last": none,
+            "hidden": none.reshape(len(FEATURES), 0),
+            "hidden_bias": none,
+            "output": none,
         })  # fmt: skip
 
     def log_odds(self, features: np.ndarray) -> np.ndarray:

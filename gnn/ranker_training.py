@@ -2,63 +2,89 @@
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from gnn.examples import Example
-from gnn.pairs import FEATURES
+from gnn.pair_features import COLUMN, FEATURES
 from gnn.ranker import Ranker, forward
 
-FEWEST_LISTS = 30
-HIDDEN = 64, 32
-BATCH, EPOCHS, MOST_STEPS = 64, 8, 1200
-RATE, DECAY = 0.01, 0.1
+FEWEST_EXAMPLES = 30
+HIDDEN = 64
+BATCH, WARM_UP = 64, 20
+EPOCHS, MOST_STEPS = 6, 1600
+RATE = 0.01
+DECAY, MOST_DECAY = 20_000, 8.0  # the weight decay is DECAY over the number of hidden friends to learn from
+NEWCOMER_WEIGHT = 2
 
 
 def fit_ranker(examples: list[Example], seed: int) -> Ranker:
-    """Starts from the prior and is drawn back to it, so a few examples move it only a little."""
+    """Learns a correction to the prior. The less there is to learn from, the smaller it stays."""
     prior = Ranker.prior()
-    if len(examples) < FEWEST_LISTS:
+    if len(examples) < FEWEST_EXAMPLES:
         return prior
     inputs, wanted, stands_for = (torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True))
-    guess = inputs @ torch.from_numpy(prior.weights["linear"]) + stands_for
-    shift = -guess.logsumexp(1).mean()
-    centre, spread = inputs.mean((0, 1)), inputs.std((0, 1))
-    scale = torch.where(spread > 1e-4, 1 / spread.clamp(min=0.1), 0)  # what never varied teaches nothing
-    inputs = (inputs - centre) * scale
+    prior_weights = torch.from_numpy(prior.weights["linear"])
+    guess = inputs @ prior_weights
+    shift = -(guess + stands_for).logsumexp(1).mean()
+    new = inputs[:, 0, COLUMN["asker has no friends"]] > 0
+    centre, whitening = _whitening(inputs[:, ::4].flatten(0, 1))
+    inputs = inputs.sub_(centre) @ whitening
 
     generator = torch.Generator().manual_seed(seed)
     weights = _new_weights(generator)
-    steps = min(MOST_STEPS, EPOCHS * len(examples) // BATCH)
-    optimiser = torch.optim.AdamW(weights.values(), RATE, weight_decay=DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)
-    for _ in range(steps):
-        batch = torch.randint(len(examples), (BATCH,), generator=generator)
-        odds = forward(inputs[batch], weights) + guess[batch] + shift
-        total = odds.logsumexp(1)
-        # The last term makes each list's odds add up to about 1, so that askers' scores are comparable.
-        loss = total - (odds * wanted[batch]).sum(1) + 0.05 * total**2
+    found = float(stands_for[wanted].exp().sum())
+    steps = min(MOST_STEPS, int(max(EPOCHS * len(examples), 2 * found)) // BATCH)
+    draws = torch.multinomial(
+        torch.where(new, NEWCOMER_WEIGHT, 1.0), steps * BATCH, True, generator=generator
+    )
+    decay = min(MOST_DECAY, DECAY / found)
+    optimiser = torch.optim.AdamW(weights.values(), RATE, weight_decay=decay, fused=True)
+    for step, batch in enumerate(draws.view(steps, BATCH)):
+        optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / WARM_UP, 1 - step / steps)
+        odds = forward(inputs.index_select(0, batch), weights) + guess[batch] + shift
         optimiser.zero_grad()
-        loss.mean().backward()
+        _loss(odds, wanted[batch], stands_for[batch]).backward()
         optimiser.step()
-        schedule.step()
 
+    # Fold the whitening and the prior into the weights, so that serving knows of neither.
     learned = {name: weight.detach() for name, weight in weights.items()}
-    learned["first"] = learned["first"] * scale[:, None]
-    learned["first_bias"] = learned["first_bias"] - centre @ learned["first"]
-    learned["bias"] = learned["bias"] + shift - centre @ (learned["linear"] * scale)
-    learned["linear"] = learned["linear"] * scale + torch.from_numpy(prior.weights["linear"])
+    for matrix, bias in (("hidden", "hidden_bias"), ("linear", "bias")):
+        learned[matrix] = whitening @ learned[matrix]
+        learned[bias] = learned[bias] - centre @ learned[matrix]
+    learned["linear"] += prior_weights
+    learned["bias"] += shift
     return Ranker({name: weight.numpy() for name, weight in learned.items()})
 
 
-def _new_weights(generator: torch.Generator) -> dict[str, torch.Tensor]:
+def _loss(odds: Tensor, wanted: Tensor, stands_for: Tensor) -> Tensor:
+    """A softmax of each hidden friend against the list's strangers, with every list weighing the same.
+
+    The second term makes a list's odds add up to about 1, so that different askers' scores are comparable.
+    """
+    strangers = (odds + stands_for).masked_fill(wanted, -1e4).logsumexp(1, keepdim=True)
+    misses = (torch.nn.functional.softplus(strangers - odds) * wanted).sum(1) / wanted.sum(1)
+    return (misses + 0.05 * (odds + stands_for).logsumexp(1) ** 2).mean()
+
+
+def _whitening(inputs: Tensor) -> tuple[Tensor, Tensor]:
+    """The mean, and a matrix that decorrelates the features, many of which nearly repeat each other.
+
+    It drops what never varied, so that the prior alone speaks for a field that the community fills in later.
+    """
+    spread = inputs.std(0)
+    scale = torch.where(spread > 1e-4, 1 / spread.clamp(min=0.1), 0)
+    variances, axes = torch.linalg.eigh(torch.cov((inputs * scale).T.double()))
+    stretch = torch.where(variances > 1e-5, (variances + 0.1).rsqrt(), 0)
+    return inputs.mean(0), scale[:, None] * (axes * stretch @ axes.T).float()
+
+
+def _new_weights(generator: torch.Generator) -> dict[str, Tensor]:
     """A network whose output is zero."""
-    first, second = HIDDEN
     weights = {
         "linear": torch.zeros(len(FEATURES)),
         "bias": torch.zeros(()),
-        "first": torch.randn(len(FEATURES), first, generator=generator) / len(FEATURES) ** 0.5,
-        "first_bias": torch.zeros(first),
-        "second": torch.randn(first, second, generator=generator) / first**0.5,
-        "second_bias": torch.zeros(second),
-        "last": torch.zeros(second),
+        "hidden": torch.randn(len(FEATURES), HIDDEN, generator=generator) / (3 * len(FEATURES)) ** 0.5,
+        "hidden_bias": torch.zeros(HIDDEN),
+        "output": torch.zeros(HIDDEN),
     }
     return {name: weight.requires_grad_() for name, weight in weights.items()}

@@ -12,7 +12,7 @@ SOURCES = {
     walks.RESOURCE: 70,
     walks.MUTUAL: 30,
     walks.THREE_STEPS: 40,
-    walks.PROFILE: 30,
+    walks.LIKENESS: 30,
     walks.VIA_LOOKALIKES: 40,
     walks.DEGREE: 20,
     walks.ACTIVE: 30,

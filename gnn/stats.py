@@ -1,28 +1,14 @@
 """Statistics of single people, which are too slow to work out during a request."""
 
-import threading
-
 import numpy as np
-from numba import njit
 
 from gnn.graph import Graph, Kind
+from gnn.kernels import kernel, scratch, stride
 from gnn.rows import Rows
 
 CLUSTERING, TRAIT_NORM, USUAL_CLOSENESS, FIRST_DAY, LAST_DAY, BUSY_DAY = range(STATS := 6)
 BUSY_LINKS = 4  # BUSY_DAY is the date of the fourth newest friendship
 GENDER = int(Kind.GENDER)
-
-kernel = njit(cache=True, nogil=True, error_model="numpy")
-_scratch = threading.local()
-
-
-def scratch(name: str, size: int, dtype: type) -> np.ndarray:
-    """This thread's array of at least `size` zeros. A kernel that writes in it clears it again."""
-    array = getattr(_scratch, name, None)
-    if array is None or len(array) < size:
-        array = np.zeros(size + size // 4 + 64, dtype)
-        setattr(_scratch, name, array)
-    return array
 
 
 def describe(graph: Graph, rows: np.ndarray | None = None) -> np.ndarray:
@@ -31,12 +17,6 @@ def describe(graph: Graph, rows: np.ndarray | None = None) -> np.ndarray:
     stats = np.zeros((len(rows), STATS), np.float32)
     _describe(graph, rows, scratch("slots", graph.size, np.int32), stats)
     return stats
-
-
-@kernel
-def stride(length: int, most: int) -> int:
-    """The step that visits at most `most` of `length` items, evenly."""
-    return max(1, (length + most - 1) // most)
 
 
 @kernel

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gnn.graph import Reactions
+from gnn.kernels import kernel, stride
 from gnn.rows import Rows
-from gnn.stats import kernel, stride
 
 (
     KEENNESS,  # log-odds that they like somebody, above the community's

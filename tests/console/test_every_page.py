@@ -127,3 +127,12 @@ def test_the_admins_pages_that_write_rows_directly_do_not_exist(console, address
 )
 def test_a_list_cannot_be_filtered_by_a_private_field(console, query):
     assert console.get(f"/admin/people/{query}").status_code == 400
+
+
+@pytest.mark.parametrize("odd", ["\0", "9" * 5000, "'\"%_\\", "\u202e"])
+def test_odd_text_in_an_address_breaks_no_page(console, odd):
+    furnish(make_person())
+    everywhere = dict.fromkeys(["q", "page", "person", "other", "purpose", "dot", "radius"], odd)
+    for address in [*pages(), reverse("console:search")]:
+        for query in (everywhere, {"q": odd}):
+            assert console.get(address.partition("?")[0], query).status_code < 500, address

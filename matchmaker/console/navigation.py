@@ -16,6 +16,7 @@ SECTIONS = {
     ],
     "Matching": [
         ("Rounds", "local_cafe", "console:rounds"),
+        ("Map", "bubble_chart", "console:map"),
         ("Inspector", "troubleshoot", "console:inspector"),
         ("Training", "model_training", "console:training"),
     ],

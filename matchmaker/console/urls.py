@@ -6,6 +6,7 @@ from django.views.generic import RedirectView
 
 from matchmaker.console.site import site
 from matchmaker.console.views import (
+    atlas,
     community,
     dashboard,
     inspector,
@@ -58,6 +59,9 @@ pages = [
     guarded("rounds/schedules/add/", rounds.schedule, "add_schedule"),
     guarded("rounds/schedules/<int:pk>/", rounds.schedule, "edit_schedule"),
     guarded("rounds/schedules/<int:pk>/stop/", rounds.unschedule, "unschedule"),
+    guarded("map/", atlas.overview, "map"),
+    guarded("map/dots/", atlas.dots, "map_dots"),
+    guarded("map/focus/", atlas.focus, "map_focus"),
     guarded("inspector/", inspector.inspector, "inspector"),
     guarded("training/", training.overview, "training"),
     guarded("training/retrain/", training.retrain, "retrain"),

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from matchmaker.connect.actions import open_conversation
 from matchmaker.jobs.models import Job, JobError
+from matchmaker.matching.circles import circles
 from matchmaker.matching.pairs import objections_to
 from matchmaker.people.changes import changing
 from matchmaker.people.models import Person, Purpose
@@ -31,6 +32,8 @@ def pair(job: Job, round: Round) -> None:
     pks = list(opted_in(round.purpose).order_by("pk").values_list("pk", flat=True)[: MAX_PARTICIPANTS + 1])
     if len(pks) > MAX_PARTICIPANTS:
         raise JobError(f"A round takes at most {MAX_PARTICIPANTS:,} people, and more have opted in.")
+    if round.across_circles and len(circles()) < 2:
+        raise JobError("Pairing across circles needs at least two. A retrain finds a community's circles.")
     scored = 0
 
     def on_chunk(people: int) -> None:

@@ -9,8 +9,13 @@ from playwright.sync_api import expect
 
 from matchmaker.accounts.actions import create_account
 from matchmaker.connect.models import Conversation
+from matchmaker.jobs.models import Job
 from matchmaker.people.models import Person
 from matchmaker.training.runs import active_model
+from tests.browser.test_accessibility import faults
+from tests.console.furniture import furnish
+from tests.factories import make_person
+from tests.servers import wait_for
 
 
 @pytest.fixture
@@ -49,6 +54,16 @@ def test_from_a_spreadsheet_to_a_trained_model_and_a_round(console, tmp_path):
     expect(page.get_by_text("Serving", exact=True)).to_be_visible(timeout=300_000)
     assert active_model().people == 80
 
+    page.get_by_role("link", name="Map").click()
+    expect(page.get_by_text("80 people")).to_be_visible()
+    before = page.locator("#map").screenshot()
+    page.get_by_label("Find somebody").fill("Andy")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="best match")).to_be_visible()
+    wait_for(lambda: page.locator("#map").screenshot() != before, "the map to show Andy")
+    page.get_by_label("Within a radius").fill("0")
+    expect(page.get_by_role("heading", name="0 best matches", exact=True)).to_be_visible()
+
     page.get_by_role("link", name="People").click()
     page.locator("input.action-select").last.check()
     page.locator("#action-toggle:visible").check()
@@ -71,3 +86,13 @@ def test_from_a_spreadsheet_to_a_trained_model_and_a_round(console, tmp_path):
     talking = Person.objects.filter(conversations__in=Conversation.objects.all())
     assert introduced == set(talking.values_list("external_id", flat=True))
     assert len(introduced) > 60
+
+
+def test_each_kind_of_page_is_free_of_accessibility_faults(console):
+    furnish(make_person(), "Wolfeschlegel" * 7)
+    page, found = console("desktop"), []
+    for address in ("", "people/person/", "reports/", "rounds/", f"training/runs/{Job.objects.last().pk}/"):
+        page.goto(f"/admin/{address}")
+        found += faults(page)
+    # The theme gives all its scrolling areas one name.
+    assert [fault for fault in found if "simplebar" not in fault[-1]] == []

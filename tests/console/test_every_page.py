@@ -76,6 +76,7 @@ def pages():
         at("round", Round.objects.last()): 13,
         at("edit_schedule", Schedule.objects.first()): 9,
         at("inspector") + f"?person={hub.external_id}&other={other.external_id}&purpose=friends": 15,
+        at("map"): 8,
         at("training"): 10,
         at("run", Job.objects.last()): 8,
         at("training_settings"): 7,

@@ -1,13 +1,11 @@
 from datetime import UTC, datetime, timedelta
 
-import numpy as np
 import pytest
 from django.utils import timezone
 
 from matchmaker.connect.models import Conversation, Message, Notice
 from matchmaker.jobs import queue
 from matchmaker.jobs.models import Job
-from matchmaker.matching.serving import serving
 from matchmaker.people.actions import delete_person
 from matchmaker.people.models import Community
 from matchmaker.rounds import actions, work
@@ -222,11 +220,7 @@ def test_missed_weeks_make_one_round_and_the_hour_outlasts_a_change_of_clocks(se
     assert Schedule.objects.get().next_at == datetime(2026, 4, 3, 8, tzinfo=UTC)
 
 
-def test_a_round_across_circles_splits_up_the_likeliest_pairs():
-    chess, surf = participants(2, interests=["Chess", "Go"]), participants(2, interests=["Surfing", "Diving"])
-    with serving() as live:
-        circles = np.zeros(live.directory.size, np.int32)
-        circles[live.directory.rows([person.pk for person in surf])] = 1
-        live.directory.tables["circles"] = circles
-    found = groups(previewed(across_circles=True))
-    assert [len(group & set(chess)) for group in found] == [1, 1]
+def test_a_round_across_circles_is_refused_until_there_are_circles():
+    participants(2)
+    actions.start_round(Round(title="Coffee", across_circles=True))
+    assert "needs at least two" in do_queued_jobs().error

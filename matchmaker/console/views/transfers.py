@@ -62,7 +62,7 @@ class OptionsForm(forms.Form):
         help_text="Otherwise each stays hidden until they accept an invitation.",
     )
     day_first = forms.NullBooleanField(
-        label="How to read 01/02/2024", widget=forms.Select(choices=list(DATE_ORDERS.items()))
+        label="How to read 01/02/2024", required=False, widget=forms.Select(choices=list(DATE_ORDERS.items()))
     )
     encoding = forms.ChoiceField(label="Alphabet of text files", choices=ENCODINGS, required=False)
 

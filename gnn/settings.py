@@ -23,3 +23,7 @@ class EncoderSettings:
         for name, (low, high) in RANGES.items():
             if type(value := getattr(self, name)) is not int or not low <= value <= high:
                 raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+
+
+FOR_NODES = EncoderSettings(depth=3, width=32, steps=150)
+FOR_GRAPHS = EncoderSettings("mpnn", "sum", depth=3, width=32, steps=200)

@@ -12,6 +12,7 @@ from gnn.hashing import scramble
 AGE = len(Kind)
 BLOCKS = AGE + 1
 AGE_SPREAD = 0.15  # ages that differ by this share are still 60% alike
+FAINT = 0.001
 SAMPLE = 50_000  # people; more would hardly change which interests go together
 
 
@@ -55,6 +56,9 @@ class Features(NamedTuple):
             axes = _main_axes(table, width, rng) * rarity[:, None]
             typical = np.average(np.linalg.norm(axes, axis=1), weights=holders[known])
             vectors[:, : axes.shape[1]] = axes / typical
+        # An interest that the main axes miss altogether must still tie those who have nothing else.
+        missed = np.linalg.norm(vectors, axis=1) < FAINT
+        vectors[missed] = FAINT * directions(graph.trait_keys[known[missed]], width)
         return cls(graph.trait_keys[known], vectors)
 
     def blocks(self, graph: Graph, people: np.ndarray) -> np.ndarray:

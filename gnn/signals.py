@@ -40,7 +40,7 @@ def closeness(part: Subgraph) -> np.ndarray:
 def edge_signals(part: Subgraph, weight: np.ndarray, clock: Clock | None) -> np.ndarray:
     """float32 [edges, EDGE_SIGNALS]: closeness, and age against the receiver's newest friendship."""
     signals = np.zeros((len(weight), EDGE_SIGNALS), np.float32)
-    signals[:, 0] = np.log(weight)
+    signals[:, 0] = np.log(np.maximum(weight, 1e-6))
     if clock:
         signals[:, 1] = np.nan_to_num(
             np.log1p((_latest(part, part.day)[part.receivers] - part.day) / clock.pace)

@@ -208,6 +208,25 @@ def test_an_interest_that_the_model_never_saw_pulls_two_people_together():
     assert np.argsort(-vectors @ vectors.T)[:, 1].tolist() == [1, 0, 3, 2]
 
 
+def test_a_known_interest_that_goes_with_no_other_ties_its_two_holders():
+    """There are more unrelated interests than the width, and the common ones take all the main axes."""
+    names = [f"rare {row // 2}" for row in range(6)] + [f"common {row % 40}" for row in range(200)]
+    graph = Graph.build(ids(len(names)), NO_LINKS, [[(Kind.INTEREST, name)] for name in names])
+    vectors = Embedder.fit(graph, QUICK).embed(graph)
+    assert np.argsort(-vectors[:6] @ vectors.T)[:, 1].tolist() == [1, 0, 3, 2, 5, 4]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_extreme_inputs_and_settings_still_give_unit_vectors(layer):
+    """Everybody knows everybody and has the same fifty interests."""
+    links = make_links(*np.triu_indices(60, 1))
+    links["weight"][:2], links["day"] = (1e-30, 1e30), np.arange(len(links)) * 1000 - 700_000
+    traits = [[(Kind.INTEREST, str(number)) for number in range(50)]] * 60
+    graph = Graph.build(ids(60), links, traits, np.arange(60) ** 2)
+    embedder = Embedder.fit(graph, EncoderSettings(layer, "sum", depth=6, steps=5))
+    assert_unit_vectors(embedder.embed(graph), 60, embedder.width)
+
+
 def test_without_friendships_similar_profiles_are_nearest():
     graph = community().with_links(NO_LINKS)
     assert share_of_nearest_in_own_group(Embedder.fit(graph, QUICK).embed(graph), np.arange(SIZE)) > 0.8

@@ -6,14 +6,15 @@ from ninja.errors import HttpError
 
 from matchmaker.people.models import Person
 
+_BY_ID = "SELECT * FROM people_person WHERE external_id = %s"
+
 
 def find_person(external_id: str) -> Person | None:
     if "\0" in external_id:  # PostgreSQL refuses even to look for one
         return None
-    try:
-        return Person.objects.get(external_id=normalize("NFC", external_id.strip()))
-    except Person.DoesNotExist:
-        return None
+    # Every match request asks, and building the query would cost more than running it.
+    found = Person.objects.raw(_BY_ID, [normalize("NFC", external_id.strip())])
+    return next(iter(found), None)
 
 
 def visible_person(external_id: str) -> Person:

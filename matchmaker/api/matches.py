@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router
 from ninja.errors import AuthorizationError
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from matchmaker.api.access import SignedInMember
@@ -27,11 +27,6 @@ class MatchQuery(BaseModel):
     order: Order = Field(default="best", description="By the ranker's score, or nearest first.")
     purpose: PurposeName = "friends"
     cursor: str = Field(default="", description="The `next` of the page before.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _without_blanks(cls, given: dict[str, str]) -> dict[str, str]:
-        return {name: value for name, value in given.items() if value != ""}
 
 
 class Match(BaseModel):

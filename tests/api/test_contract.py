@@ -33,14 +33,16 @@ def test_answers_keep_to_the_document(live_server, client, writer, method, path)
     for who in ("ann", "bob", "0"):
         make_person(external_id=who)
     operation = schemathesis.openapi.from_dict(client.get("/api/v1/openapi.json").json())[path][method]
+    headers = {"Authorization": f"Bearer {writer.key}"}
 
     @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
-    @given(st.one_of([operation.as_strategy(mode) for mode in schemathesis.GenerationMode]))
+    @given(st.one_of([operation.as_strategy(mode, headers=headers) for mode in schemathesis.GenerationMode]))
     def check(case):
         # A value of the right shape may still be refused, as an unknown id or the 30th of February is.
         case.call_and_validate(
             base_url=live_server.url,
-            headers={"Authorization": f"Bearer {writer.key}"},
+            headers=headers,
+            timeout=120,  # the first match compiles its code
             excluded_checks=[positive_data_acceptance],
         )
 

@@ -55,16 +55,22 @@ def test_hidden_paused_suspended_and_missing_people_look_alike(reader):
 
 @pytest.mark.parametrize(
     "query",
-    ["limit=0", "limit=101", "limit=x", "radius=-1", "radius=nan", "order=x", "purpose=x", "cursor=é"],
+    [
+        "limit=0",
+        "limit=101",
+        "limit=x",
+        "limit=",
+        "radius=-1",
+        "radius=nan",
+        "order=x",
+        "purpose=x",
+        "cursor=é",
+    ],
 )
 def test_a_bad_parameter_is_named(reader, ann, query):
     response = reader.get(f"/people/ann/matches?{query}")
     assert response.status_code == 422
     assert response.json()["error"]["problems"][0]["field"] == query.partition("=")[0]
-
-
-def test_a_parameter_left_empty_takes_its_default(reader, ann, bob):
-    assert ids(reader.get("/people/ann/matches?limit=&radius=&order=&purpose=&cursor=")) == ["bob"]
 
 
 def test_a_key_reads_dates_while_members_cannot(reader, client, ann, bob):

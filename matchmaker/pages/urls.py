@@ -48,6 +48,7 @@ urlpatterns = [
     path("badges/", talk.badges, name="badges"),
     path("me/", me.own_profile, name="me"),
     path("me/edit/", me.edit, name="edit"),
+    path("me/interests/", me.add_interest, name="add_interest"),
     path("me/photos/", pictures.change_photos, name="photos"),
     path("me/settings/", privacy.settings, name="settings"),
     path("me/pause/", privacy.pause, name="pause"),

@@ -38,7 +38,7 @@ def join(page, link, interest):
     press(page, "Continue")
     page.get_by_label("Find somebody by name").fill("baker 1")
     press(page, "Add friend Baker 1")
-    expect(page.get_by_text("Asked")).to_be_visible()
+    expect(page.get_by_text("Asked", exact=True)).to_be_visible()
     page.get_by_label("Show mutual friends").check()
     press(page, "Continue")
     photo = {"name": "me.heic", "mimeType": "image/heic", "buffer": image_file("HEIF").read()}

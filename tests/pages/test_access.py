@@ -48,6 +48,7 @@ TABLE = {
     },
     **{f"GET {name}": ABOUT_ADA for name in ("person", "unmatch", "block", "report")},
     **{f"POST {name}": ACTS_ON_ADA for name in ("react", "friendship", "unmatch", "block", "report")},
+    "POST add_interest": CHANGES_ONESELF,
     "POST talk": FOR_BEN,
     "POST unblock": FOR_NOBODY,
     "GET conversation": (IN, OK, GONE, GONE, CONSOLE),
@@ -57,7 +58,7 @@ TABLE = {
     "GET avatar": (OK,) * 5,
 }
 ROUTES = {route.name: route for route in urlpatterns if isinstance(route, URLPattern)}
-POSTED = {"reaction": "like", "change": "ask", "reason": "other", "text": "Hello"}
+POSTED = {"reaction": "like", "change": "ask", "reason": "other", "text": "Hello", "interest": "Jazz"}
 
 
 @pytest.fixture

@@ -113,11 +113,12 @@ def test_no_other_form_or_parameter_breaks_a_page(text):
             (client, "/matches/deal-breakers/", {"genders": text, "required_interests_typed": text}),
             (client, at(ben, "report"), {"reason": "other", "details": text}),
             (client, at(ben, "friendship"), {"closeness": text}),
+            (client, "/me/interests/", {"interest": text}),
             (client, "/me/photos/", {"first": text}),
             (client, "/me/settings/", {"shown": text}),
             (Client(), "/accounts/login/", {"login": text, "password": text}),
             (Client(), path_of(community_link()), dict.fromkeys(("email", "password1", "birth_date"), text)),
         ]:
-            checked(visitor.post(path, data), 200, 302, 404)
+            checked(visitor.post(path, data), 200, 302, 400, 404)
         checked(client.get("/matches/"))
         checked(client.get("/matches/deal-breakers/"))

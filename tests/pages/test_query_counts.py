@@ -8,8 +8,8 @@ from tests.factories import make_person
 from tests.pages.scenes import at, busy_member, client_of, path_of
 
 MEMBERS_PAGES = {
-    "/matches/": 6,
-    "/matches/?purpose=dates": 6,
+    "/matches/": 7,
+    "/matches/?purpose=dates": 7,
     "/matches/deal-breakers/": 6,
     "/likes/": 6,
     "/likes/sent/": 5,
@@ -27,13 +27,13 @@ MEMBERS_PAGES = {
     "/messages/{trio}/": 7,
     "/notices/": 5,
     "/badges/": 11,
-    "/me/": 5,
-    "/me/edit/": 6,
+    "/me/": 6,
+    "/me/edit/": 7,
     "/me/settings/": 5,
     "/me/blocked/": 6,
     "/me/delete/": 4,
     "/welcome/": 5,
-    "/welcome/interests/": 6,
+    "/welcome/interests/": 7,
     "/welcome/friends/": 4,
     "/welcome/photos/": 4,
     "/suggest/cities/?typed=p": 3,

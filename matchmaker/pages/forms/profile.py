@@ -90,6 +90,23 @@ def _answer_field(question: Question, answer: str) -> forms.Field:
     return forms.ChoiceField(label=question.text, choices=choices, required=False, initial=answer)
 
 
+class InterestForm(forms.Form):
+    """One more interest."""
+
+    interest = Line(max_length=MAX_INTEREST_LENGTH)
+
+    def __init__(self, data: QueryDict | None, member: Person) -> None:
+        super().__init__(data)
+        self.held = member.interests
+
+    def clean(self) -> None:
+        if len(self.held) >= MAX_INTERESTS:
+            self.add_error("interest", f"There is room for {MAX_INTERESTS} interests.")
+
+    def changes(self) -> dict[str, Any]:
+        return {"interests": [*self.held, self.cleaned_data["interest"]]}
+
+
 def _switch(label: str, help_text: str) -> forms.BooleanField:
     return forms.BooleanField(label=label, help_text=help_text, required=False)
 

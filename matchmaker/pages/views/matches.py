@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from matchmaker.connect import actions
+from matchmaker.matching.circles import circles
 from matchmaker.matching.cursors import CursorError
 from matchmaker.matching.eligibility import Objection
 from matchmaker.matching.lists import MAX_RADIUS, Search, find_matches, worth_loosening
@@ -21,6 +22,7 @@ from matchmaker.people.actions import note_matches_shown, set_deal_breakers
 from matchmaker.people.models import Person
 
 CARDS_PER_PAGE = 12
+MOST_CIRCLES = 40
 ADVICE = {
     Objection.AGE: "Widen your age range",
     Objection.DISTANCE: "Allow a longer distance",
@@ -58,6 +60,7 @@ def matches(request: HttpRequest, member: Person) -> HttpResponse:
     context |= {
         "purposes": purposes_of(request, member),
         "search": search,
+        "circles": circles()[:MOST_CIRCLES],
         "radius": f"{min(found.radius, MAX_RADIUS):.2f}",
     }
     return render(request, "pages/matches.html", context)

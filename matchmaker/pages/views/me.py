@@ -7,19 +7,20 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
-from matchmaker.matching.interests import interests_starting_with
+from matchmaker.matching.interests import interests_starting_with, suggested_interests
 from matchmaker.pages import limits
-from matchmaker.pages.access import community_of, member_page
+from matchmaker.pages.access import community_of, member_page, refusal
 from matchmaker.pages.cards import card, photo_url
 from matchmaker.pages.forms import profile
 from matchmaker.pages.forms.fields import Tags
 from matchmaker.pages.views.people import about
 from matchmaker.people.actions import update_profile
-from matchmaker.people.models import MAX_PHOTOS, Person
+from matchmaker.people.models import MAX_INTERESTS, MAX_PHOTOS, Person
 from matchmaker.people.places import suggest_places
 from matchmaker.people.text import distinct
 
 OFFERED_INTERESTS = 14
+SUGGESTED_ON_PROFILE = 6
 LONGEST_TYPED = 100
 
 
@@ -33,7 +34,19 @@ def posted(request: HttpRequest, member: Person) -> QueryDict | None:
 
 @member_page("GET")
 def own_profile(request: HttpRequest, member: Person) -> HttpResponse:
-    return render(request, "pages/me.html", about(member, member))
+    suggested = (
+        suggested_interests(member, SUGGESTED_ON_PROFILE) if len(member.interests) < MAX_INTERESTS else []
+    )
+    return render(request, "pages/me.html", about(member, member) | {"suggested": suggested})
+
+
+@member_page("POST")
+def add_interest(request: HttpRequest, member: Person) -> HttpResponse:
+    form = profile.InterestForm(posted(request, member), member)
+    if not form.is_valid():
+        return refusal(request, str(form.errors["interest"][0]))
+    update_profile(member, by_member=True, **form.changes())
+    return redirect("me")
 
 
 @member_page("GET", "POST")
@@ -110,8 +123,9 @@ def _typed(request: HttpRequest, member: Person) -> str:
 def _profile_form(request: HttpRequest, member: Person, parts: Collection[str]) -> profile.ProfileForm:
     form = profile.ProfileForm(posted(request, member), member, community_of(request), parts)
     if "interests" in parts:
-        offered = distinct(interests_starting_with("", OFFERED_INTERESTS))
-        cast(Tags, form.fields["interests"]).offered = offered[:OFFERED_INTERESTS]
+        # Somebody with no interests and no friends is near nobody, so the commonest fill the rest.
+        offered = [*suggested_interests(member), *interests_starting_with("", OFFERED_INTERESTS)]
+        cast(Tags, form.fields["interests"]).offered = distinct(offered)[:OFFERED_INTERESTS]
     return form
 
 

@@ -44,6 +44,8 @@ function settle(root) {
   if (root.matches("dialog")) root.showModal();
 }
 settle(document.body);
+const circle = document.querySelector(".circles [aria-current]");
+circle?.parentElement.scrollTo(circle.offsetLeft - innerWidth / 2 + circle.offsetWidth / 2, 0);
 on("htmx:load", "*", settle);
 document.addEventListener("close", (event) => event.target.remove(), true);
 

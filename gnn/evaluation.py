@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from gnn.baselines import Method
 from gnn.holdout import Split
@@ -25,7 +26,8 @@ class Evaluation:
 
 
 def first_tens(matcher: Matcher, split: Split, people: np.ndarray) -> list[np.ndarray]:
-    return [matcher.rank(person, split.eligible(person), TOP).rows for person in people]
+    with threadpool_limits(1):
+        return [matcher.rank(person, split.eligible(person), TOP).rows for person in people]
 
 
 def first_tens_by(method: Method, people: np.ndarray) -> list[np.ndarray]:

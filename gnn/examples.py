@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from gnn.graph import Graph
 from gnn.holdout import Split
@@ -45,9 +46,9 @@ def gather_examples(
         fold = next(folds)
         people = fold.askers(min(left, max(MEMBERS_PER_FOLD, fold.graph.size // 3)), left // 8, rng)
         if len(people):
-            examples += _examples(
-                Matcher.build(fold.graph, embed(fold.graph), Ranker.prior()), fold, people, rng
-            )
+            matcher = Matcher.build(fold.graph, embed(fold.graph), Ranker.prior())
+            with threadpool_limits(1):  # for one person's small products, threads only wait for each other
+                examples += _examples(matcher, fold, people, rng)
         left -= len(people)
         if left < ASKERS / 10:
             break

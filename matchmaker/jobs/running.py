@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 POLL_SECONDS = 0.25
 HEARTBEAT_SECONDS = 5
 JOBS_AT_ONCE = 4  # in one worker
+# A job shares the cores with the web server. There, threads that spin for long starve the one they wait for.
+SHORT_SPINS = {"GOMP_SPINCOUNT": "5000"}
 
 stopping = threading.Event()  # set when the worker is asked to end
 _places = threading.Semaphore(JOBS_AT_ONCE)
@@ -47,7 +49,7 @@ def run_if_free(job_id: int) -> None:
 
 def supervise(job: Job, on_progress: Callable[[Job], None] = lambda job: None) -> None:
     """Run a claimed job in a child process, keeping its heartbeat, until it ends or is stopped."""
-    child = spawn("perform_job", str(job.pk))
+    child = spawn("perform_job", str(job.pk), env=SHORT_SPINS)
     next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
     try:
         while child.poll() is None and not job.finished and not stopping.is_set():

@@ -52,7 +52,7 @@ class Command(BaseCommand):
         run_everything(port, on_up=announce)
 
     def start_again_in_own_folder(self) -> None:
-        """Settings are read once, at the start of a process."""
+        """Settings are read once, at the start of a process. Threads only slow so small a community."""
         kept = {name: value for name, value in os.environ.items() if name not in NOT_FOR_THE_DEMO}
-        own = {"MATCHMAKER_HOME": str(settings.HOME / "demo"), IN_DEMO: "1"}
+        own = {"MATCHMAKER_HOME": str(settings.HOME / "demo"), IN_DEMO: "1", "OMP_NUM_THREADS": "1"}
         os.execve(COMMAND[0], [*COMMAND, *sys.argv[1:]], kept | own)

@@ -17,6 +17,8 @@ from tests.console.furniture import furnish
 from tests.factories import make_person
 from tests.servers import wait_for
 
+DRAWING = "document.getElementById('map').toDataURL()"
+
 
 @pytest.fixture
 def console(new_page, served, client):
@@ -56,11 +58,11 @@ def test_from_a_spreadsheet_to_a_trained_model_and_a_round(console, tmp_path):
 
     page.get_by_role("link", name="Map").click()
     expect(page.get_by_text("80 people")).to_be_visible()
-    before = page.locator("#map").screenshot()
+    before = page.evaluate(DRAWING)
     page.get_by_label("Find somebody").fill("Andy")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="best match")).to_be_visible()
-    wait_for(lambda: page.locator("#map").screenshot() != before, "the map to show Andy")
+    wait_for(lambda: page.evaluate(DRAWING) != before, "the map to show Andy")
     page.get_by_label("Within a radius").fill("0")
     expect(page.get_by_role("heading", name="0 best matches", exact=True)).to_be_visible()
 

@@ -77,7 +77,7 @@ def main() -> None:
         open_best_connected(desktop)
         save("profile-dark", picture(desktop))
 
-        phone = window(browser, link, 390, 800)
+        phone = window(browser, link, 390, 860)
         pictures = [picture(phone)]
         open_best_connected(phone)
         phone.get_by_role("heading", level=1).evaluate("name => scrollBy(0, name.offsetTop - 24)")

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 from matchmaker.jobs import running
 from matchmaker.jobs.models import Job
 
@@ -8,6 +10,7 @@ def do_queued_jobs():
     for job in Job.objects.filter(state=Job.State.QUEUED).order_by("pk"):
         assert running.claim(job.pk)
         job.refresh_from_db()
-        running.perform(job)
+        with patch.object(running, "close_old_connections"):  # which would end the test's transaction
+            running.perform(job)
         job.refresh_from_db()
     return job

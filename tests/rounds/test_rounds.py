@@ -171,7 +171,6 @@ def test_sending_that_fails_halfway_is_finished_by_the_sweep(monkeypatch):
     monkeypatch.setattr(work, "SENT_AT_ONCE", 1)
     with monkeypatch.context() as broken:
         broken.setattr(work, "open_conversation", only_once)
-        broken.setattr("matchmaker.jobs.running.close_old_connections", lambda: None)
         actions.send(round)
         assert do_queued_jobs().state == "failed"
     assert Message.objects.count() == 1

@@ -1,6 +1,6 @@
 """Match quality on real communities: what the graph network and the ranker each add.
 
-    python -m benchmarks.quality DATA [--graphs NAME ...] [--seeds N ...] [--layer KIND]
+    python -m benchmarks.quality DATA [--graphs NAME ...] [--seeds N ...] [--layer KIND] [--likes]
 
 DATA has a folder for each community, with people.csv and friendships.csv. docs/quality.md has the method.
 """
@@ -61,10 +61,10 @@ def hide_friendships(graph: Graph, links: np.ndarray, seed: int) -> Split:
         rng = np.random.default_rng(seed)
         new = rng.random(graph.size) < 0.05
         hidden = (rng.random(len(links)) < 0.1) | new[links["a"]] | new[links["b"]]
-        return Split.of(graph, links[~hidden], links[hidden])
+        return Split.of(graph.with_links(links[~hidden]), links[hidden])
     links, tenth = links[np.argsort(links["day"], kind="stable")], len(links) // 10
     cut = len(links) - (seed % 3 + 1) * tenth
-    return Split.of(graph, links[:cut], links[cut : cut + tenth])
+    return Split.of(graph.with_links(links[:cut]), links[cut : cut + tenth])
 
 
 def ablation(split: Split, settings: EncoderSettings, most: int, quick: bool) -> dict[str, dict]:
@@ -114,7 +114,7 @@ def main() -> None:
     parser.add_argument("--graphs", nargs="*", default=GRAPHS)
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--layer", choices=LAYERS, default=EncoderSettings.layer)
-    parser.add_argument("--people", type=int, default=10**9, help="judge a sample of this many")
+    parser.add_argument("--people", type=int, default=4000, help="judge at most this many members")
     parser.add_argument("--quick", action="store_true", help="leave out the ranker alone")
     parser.add_argument("--likes", action="store_true", help="measure speed-dating instead, over ten seeds")
     args = parser.parse_args()

@@ -19,9 +19,8 @@ class Split(NamedTuple):
     hidden: Rows  # FRIEND items: the friends that each person should be shown
 
     @classmethod
-    def of(cls, graph: Graph, visible: np.ndarray, hidden: np.ndarray) -> Self:
+    def of(cls, graph: Graph, hidden: np.ndarray) -> Self:
         """Nobody is to find a friendless person: here, unlike in life, that gives a hidden friend away."""
-        graph = graph.with_links(visible)
         people, friends = friend_rows(hidden, graph.size).gather()
         findable = graph.friends.lengths(friends["row"]) > 0
         return cls(graph, Rows.group(people[findable], friends[findable], graph.size))
@@ -67,12 +66,12 @@ class HoldOut(NamedTuple):
         links = earlier = graph.links()
         while self.after is not None and (day := _cut_off(earlier, FOLD_LINKS)) is not None:
             late = earlier["day"] > day
-            yield Split.of(graph, earlier[~late], earlier[late])
+            yield Split.of(graph.with_links(earlier[~late]), earlier[late])
             earlier = earlier[~late]
         while True:
             leaving = rng.random(graph.size) < FOLD_PEOPLE
             hidden = (rng.random(len(links)) < FOLD_LINKS) | leaving[links["a"]] | leaving[links["b"]]
-            yield Split.of(graph, links[~hidden], links[hidden])
+            yield Split.of(graph.with_links(links[~hidden]), links[hidden])
 
 
 def _cut_off(links: np.ndarray, share: float) -> float | None:

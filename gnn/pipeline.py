@@ -69,14 +69,7 @@ def train_model(
     """`reactions` are keyed by purpose. `on_step` follows the encoder's steps."""
     report = on_stage or (lambda stage, done: None)
     rng = np.random.default_rng(settings.seed)
-    links = graph.links()
-    hold_out = HoldOut.choose(links)
-    held = hold_out.holds(graph, links)
-    split = Split.of(graph, links[~held], links[held])
-    if active:
-        unseen = links[held & active.hold_out.holds(graph, links)]
-        shared = Split.of(graph, links[~held], unseen)
-        split, active = (shared, active) if _judgeable(shared) else (split, None)
+    hold_out, split, active = _set_aside(graph, active)
 
     report("Training the encoder", 0.0)
     likes = max(reactions.values(), key=lambda purpose: purpose.sent.lengths().sum(), default=None)
@@ -103,5 +96,14 @@ def train_model(
     return model, judge(split, people, lists)
 
 
-def _judgeable(split: Split) -> bool:
-    return bool(np.count_nonzero(split.hidden.lengths()) >= FEWEST_JUDGED)
+def _set_aside(graph: Graph, active: Model | None) -> tuple[HoldOut, Split, Model | None]:
+    """The split that judges, and the active model if enough of the hidden friendships are new to it too."""
+    links = graph.links()
+    hold_out = HoldOut.choose(links)
+    held = hold_out.holds(graph, links)
+    seen = graph.with_links(links[~held])
+    if active:
+        shared = Split.of(seen, links[held & active.hold_out.holds(graph, links)])
+        if np.count_nonzero(shared.hidden.lengths()) >= FEWEST_JUDGED:
+            return hold_out, shared, active
+    return hold_out, Split.of(seen, links[held]), None

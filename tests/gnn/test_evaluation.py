@@ -55,7 +55,7 @@ def test_each_baseline_ranks_by_what_its_name_says():
     pairs += [(hub, n) for hub in (1, 2) for n in range(22, 42) if n % 2 == hub % 2]
     traits = [[(Kind.INTEREST, "chess")] if n in (0, 7, 42) else [] for n in range(43)]
     graph = graph_of(43, pairs, traits)
-    methods = baselines(Split.of(graph, graph.links(), graph.links()[:0]))
+    methods = baselines(Split.of(graph, graph.links()[:0]))
     assert {name: method(0)[0] for name, method in methods.items()} == {
         "mutual friends": 4,
         "Adamic-Adar": 5,

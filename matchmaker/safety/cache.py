@@ -3,13 +3,16 @@
 It is not the database, where counting a read would have to wait for a long import's write lock.
 """
 
+import sqlite3
 from collections.abc import Callable
+from functools import cached_property
 from time import monotonic
 from typing import Any
 
 from diskcache import DjangoCache
 from django.conf import settings
 from django.core.cache.backends.base import BaseCache
+from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
 from redis.backoff import NoBackoff
@@ -26,7 +29,10 @@ def _forwarded(method: str) -> Callable[..., Any]:
                 return getattr(self.redis, method)(*args, **kwargs)
             except RedisError:
                 self.redis_rests_until = monotonic() + REDIS_REST_SECONDS
-        return getattr(self.disk, method)(*args, **kwargs)
+        try:
+            return getattr(self.disk, method)(*args, **kwargs)
+        except sqlite3.OperationalError:  # the disk is full, which must not stop reading
+            return getattr(self.memory, method)(*args, **kwargs)
 
     return call
 
@@ -39,7 +45,11 @@ class SharedCache(BaseCache):
         url = settings.REDIS_URL
         self.redis = RedisCache(url, params | {"OPTIONS": REDIS_OPTIONS}) if url else None
         self.redis_rests_until = 0.0
-        self.disk = DjangoCache(settings.HOME / "cache", params | {"SHARDS": 1, "DATABASE_TIMEOUT": 1})
+        self.memory, self.params = LocMemCache("shared", params), params
+
+    @cached_property
+    def disk(self) -> DjangoCache:
+        return DjangoCache(settings.HOME / "cache", self.params | {"SHARDS": 1, "DATABASE_TIMEOUT": 1})
 
     add = _forwarded("add")
     get = _forwarded("get")

@@ -22,13 +22,14 @@ EMBEDDED_TWIN = (
 )
 
 
-def compose_config(**env):
+def compose_config(folder, **secrets):
+    (folder / ".env").write_text("".join(f"{name}={value}\n" for name, value in secrets.items()))
     plugin = shutil.which("docker") and not subprocess.call(
         ["docker", "compose"], stdout=DEVNULL, stderr=DEVNULL
     )
     compose = ["docker", "compose"] if plugin else [program("docker-compose")]
-    options = ["--file", ROOT / "docker-compose.yml", "--env-file", os.devnull]
-    env |= {"PATH": os.environ["PATH"]}
+    options = ["--file", ROOT / "docker-compose.yml", "--env-file", folder / ".env"]
+    env = {"PATH": os.environ["PATH"]}
     return subprocess.run([*compose, *options, "config"], env=env, capture_output=True, text=True)
 
 
@@ -37,8 +38,8 @@ def services():
     return yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 
-def test_the_file_is_valid_and_publishes_only_the_web_port():
-    config = compose_config(**SECRETS)
+def test_the_file_is_valid_and_publishes_only_the_web_port(tmp_path):
+    config = compose_config(tmp_path, **SECRETS)
     assert config.returncode == 0, config.stderr
     assert [name for name, it in yaml.safe_load(config.stdout)["services"].items() if "ports" in it] == [
         "web"
@@ -46,8 +47,8 @@ def test_the_file_is_valid_and_publishes_only_the_web_port():
 
 
 @pytest.mark.parametrize("left_out", SECRETS)
-def test_no_secret_has_a_default(left_out):
-    config = compose_config(**{name: value for name, value in SECRETS.items() if name != left_out})
+def test_no_secret_has_a_default(tmp_path, left_out):
+    config = compose_config(tmp_path, **{name: value for name, value in SECRETS.items() if name != left_out})
     assert config.returncode != 0
     assert left_out in config.stderr
 

@@ -6,6 +6,8 @@ import httpx
 import psutil
 import pytest
 
+from matchmaker.api.access import PORTIONS
+from matchmaker.api.models import REQUESTS_PER_MINUTE
 from tests.servers import alive, wait_for
 from tests.system.installation import HTTP
 from tests.system.jobs import SWITCHING
@@ -91,6 +93,20 @@ def test_a_disk_that_takes_no_more_during_a_publish_loses_nothing(site, server):
     assert error
     assert site.matches(server) == before
     assert not list(site.home.glob("drafts/*"))
+
+
+def test_matches_still_come_while_the_web_server_can_write_nothing(site, server):
+    before = site.matches(server)
+    workers = server.child("web").children()
+    usual = workers[0].rlimit(psutil.RLIMIT_FSIZE)
+    try:
+        for worker in workers:
+            worker.rlimit(psutil.RLIMIT_FSIZE, (0, usual[1]))
+        for _ in range(2 * REQUESTS_PER_MINUTE // PORTIONS):  # enough for the key's rate to be written down
+            assert site.matches(server) == before
+    finally:
+        for worker in workers:
+            worker.rlimit(psutil.RLIMIT_FSIZE, usual)
 
 
 def test_damage_under_a_running_server_is_noticed_and_mended(site, server):

@@ -15,5 +15,8 @@ class Layer(nn.Module):
         raise NotImplementedError
 
     def start_as_smoothing(self) -> None:
-        """Set the weights so that, before any training, the layer blends each node with its neighbours."""
+        """Set the weights so that, before any training, the layer adds a node's neighbours to it.
+
+        Where they all agree, the state doubles: one training recipe then suits every kind of layer.
+        """
         raise NotImplementedError

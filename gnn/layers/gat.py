@@ -25,4 +25,4 @@ class Gat(Layer):
         return self.conv(x, edges.index, edges.features) * (edges.degree[:, None] + 1), edges
 
     def start_as_smoothing(self) -> None:
-        nn.init.eye_(self.conv.lin.weight)
+        nn.init.eye_(self.conv.lin.weight).data *= 2

@@ -22,4 +22,4 @@ class Gcn(Layer):
         return self.conv(x, edges.looped.balanced), edges
 
     def start_as_smoothing(self) -> None:
-        nn.init.eye_(self.conv.lin.weight)
+        nn.init.eye_(self.conv.lin.weight).data *= 2

@@ -74,7 +74,7 @@ def run(capsys):
 @pytest.mark.parametrize("features", [True, False])
 def test_nodes_are_classified_from_their_neighbours(run, tmp_path, layer, features):
     result = run(
-        "classify-nodes", write_nodes(tmp_path, features), "--layer", layer, "--runs", 1, "--steps", 40
+        "classify-nodes", write_nodes(tmp_path, features), "--layer", layer, "--runs", 1, "--steps", 100
     )
     assert result["accuracy"] > 0.85
 

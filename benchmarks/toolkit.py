@@ -50,7 +50,7 @@ def layers(data: Path) -> Table:
 
 def circles(data: Path) -> Table:
     yield ["community", "circles", "modularity", "Louvain", "share"]
-    for name in GRAPHS[:4]:
+    for name in ("lastfm", "facebook"):
         _, _, links, graph = read_community(data / name)
         network = nx.Graph(links[["a", "b"]].tolist())
         runs = []
@@ -64,7 +64,7 @@ def circles(data: Path) -> Table:
 
 def interests(data: Path) -> Table:
     yield ["community", "most popular", "most common among friends", "suggested"]
-    for name in GRAPHS[:3]:
+    for name in ("lastfm", "facebook"):
         graph = read_community(data / name).graph
         runs = [interest_recalls(graph, seed) for seed in SEEDS]
         yield [name, *(f"{recall:.3f}" for recall in np.mean(runs, axis=0))]

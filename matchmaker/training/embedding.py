@@ -11,7 +11,7 @@ from matchmaker.people.models import Person
 from matchmaker.training.loading import load_model
 from matchmaker.training.runs import usable_models
 
-BATCH = 200
+BATCH = 25  # about a second's work among a million people
 
 
 class ChangeEmbedder:

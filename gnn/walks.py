@@ -104,7 +104,8 @@ def walk_traits(
     for other in range(crowd, min(crowd + CROWD, size)):
         _reach(other, slots, rows)
     first, last = graph.traits.start[person], graph.traits.end[person]
-    share = TRAIT_BUDGET // max(1, min(last - first, MOST_TRAITS))
+    all_fit = size <= CROWD + TRAIT_BUDGET
+    share = size if all_fit else TRAIT_BUDGET // max(1, min(last - first, MOST_TRAITS))
     for i in range(first, last, stride(last - first, MOST_TRAITS)):
         trait = graph.traits.items[i]
         if graph.trait_kinds[trait] == GENDER:

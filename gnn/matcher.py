@@ -97,16 +97,18 @@ class Matcher:
         self, person: int, rows: np.ndarray, features: np.ndarray, reactions: Reactions | None
     ) -> np.ndarray:
         lots = self.graph.seeds[rows] + self.graph.seeds[person]
-        odds = self.ranker.log_odds(features).clip(-25, 15)
+        odds = self.ranker.log_odds(features).clip(-25, 15) + 1e-6 * lots / 2**64
         # The ranker cannot judge somebody without friends, who takes the place that their profile earns.
         friendless = self.graph.friends.lengths(rows) == 0
         if friendless.any():
             gaps = np.abs(self.graph.ages[rows] - self.graph.ages[person])
-            by_profile = np.argsort(likeness.py_func(features[:, COLUMN["profile similarity"]], gaps, lots))
-            earned = np.empty_like(odds)
-            earned[by_profile] = np.sort(odds) + 1e-5 * np.arange(1, len(odds) + 1)
-            odds[friendless] = earned[friendless]
-        chance = sigmoid(odds + 1e-6 * lots / 2**64)
+            by_profile = np.argsort(-likeness.py_func(features[:, COLUMN["profile similarity"]], gaps, lots))
+            places = np.flatnonzero(friendless[by_profile])
+            # They lie close together on the sphere, so while a minority they get at most half the places.
+            few = np.median(self.graph.friends.lengths(slice(0, None, self.graph.size // 256 + 1))) > 0
+            ladder = -np.sort(-(odds[~friendless] if few and not friendless.all() else odds))
+            odds[by_profile[places]] = ladder.take(places, mode="clip") + 1e-11 * (len(rows) - places)
+        chance = sigmoid(odds)
         if reactions is None:
             return chance
         return self.ranker.taste.mutual_chance(reactions, person, rows, chance, features)

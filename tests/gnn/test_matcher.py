@@ -93,6 +93,12 @@ def test_friendless_people_are_neither_buried_nor_pushed(interests):
     assert 0.5 < (shown >= 5400).mean() / 0.1 < 1.5
 
 
+def test_a_friendless_asker_is_not_shown_only_friendless_lookalikes():
+    pairs = [(n, n + 1) for n in range(30, 99)]
+    traits = [[(Kind.INTEREST, "chess" if n < 30 else "dance")] for n in range(100)]
+    assert (first(untrained(graph_of(100, pairs, traits)), 0).rows < 30).tolist() == [True, False] * 5
+
+
 def test_a_friendless_person_with_the_askers_very_interests_comes_first():
     graph = random_community(500, friendless=1)
     start, end, items = graph.traits

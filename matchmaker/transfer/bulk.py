@@ -11,7 +11,7 @@ from django.db.models import Field, JSONField, Model, QuerySet
 
 from matchmaker.people.changes import IDS_PER_QUERY
 
-SQLITE_CACHE_KB = 256_000  # a limit, not an allocation; with the default, indexes are rewritten many times
+SQLITE_CACHE_KB = 1_500_000  # a limit, not an allocation; with the default, indexes are rewritten many times
 
 
 def select(rows: QuerySet, by: str, keys: Iterable[Any]) -> Iterator[Any]:

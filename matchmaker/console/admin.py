@@ -13,11 +13,11 @@ from unfold.admin import ModelAdmin
 
 from matchmaker.console.actions import set_joins_rounds
 from matchmaker.console.audit import record
-from matchmaker.console.figures import ISOLATED, MEMBER
+from matchmaker.console.figures import ISOLATED
 from matchmaker.console.models import AuditEntry
 from matchmaker.console.site import site
 from matchmaker.console.templatetags.console import person_link, person_state
-from matchmaker.people.models import Friendship, Person
+from matchmaker.people.models import VISIBLE, Friendship, Person
 
 
 class Listing(ModelAdmin):
@@ -50,9 +50,9 @@ class Listing(ModelAdmin):
 class Kind(admin.SimpleListFilter):
     title, parameter_name = "who", "who"
     KINDS = {
-        "members": ("Members", MEMBER),
+        "members": ("Members", VISIBLE),
         "isolated": ("Members with no friends", ISOLATED),
-        "rounds": ("Members who join rounds", MEMBER & Q(joins_rounds=True)),
+        "rounds": ("Members who join rounds", VISIBLE & Q(joins_rounds=True)),
         "not-joined": ("Not joined yet", Q(status=Person.Status.HIDDEN)),
         "paused": ("Paused", Q(status=Person.Status.PAUSED)),
         "suspended": ("Suspended", Q(suspended=True)),

@@ -3,10 +3,9 @@
 from django.db.models import Count, Exists, OuterRef, Q
 
 from matchmaker.connect.models import Match, Message, Reaction
-from matchmaker.people.models import Friendship, Person
+from matchmaker.people.models import VISIBLE, Friendship, Person
 
-MEMBER = Q(status=Person.Status.ACTIVE, suspended=False)
-ISOLATED = MEMBER & ~Q(
+ISOLATED = VISIBLE & ~Q(
     Exists(Friendship.objects.filter(low=OuterRef("pk")))
     | Exists(Friendship.objects.filter(high=OuterRef("pk")))
 )
@@ -14,7 +13,7 @@ ISOLATED = MEMBER & ~Q(
 
 def headcounts() -> dict[str, int]:
     return Person.objects.aggregate(
-        members=Count("pk", filter=MEMBER),
+        members=Count("pk", filter=VISIBLE),
         not_joined=Count("pk", filter=Q(status=Person.Status.HIDDEN)),
         isolated=Count("pk", filter=ISOLATED),
     ) | {"friendships": Friendship.objects.count()}
@@ -28,7 +27,7 @@ def funnel() -> dict[str, int]:
         "Have a match": Q(pk__in=Match.objects.values("low")) | Q(pk__in=Match.objects.values("high")),
         "Have sent a message": Q(Exists(Message.objects.filter(sender=OuterRef("pk")))),
     }
-    counts = Person.objects.filter(MEMBER).aggregate(
+    counts = Person.objects.filter(VISIBLE).aggregate(
         **{f"step_{number}": Count("pk", filter=step) for number, step in enumerate(steps.values())}
     )
     return dict(zip(steps, counts.values(), strict=True))

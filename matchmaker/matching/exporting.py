@@ -7,7 +7,7 @@ from typing import Any
 from matchmaker.jobs.sharing import shared_map
 from matchmaker.matching.lists import Search, rank
 from matchmaker.matching.serving import serving
-from matchmaker.people.models import Person
+from matchmaker.people.models import VISIBLE, Person
 
 COLUMNS = ("person", "match", "rank", "score", "distance")
 CHUNK = 200  # people
@@ -17,7 +17,7 @@ Matches = list[tuple[int, float, float]]  # the match's primary key, the score, 
 
 def visible_people() -> dict[int, str]:
     """The organiser's id of each person who can have matches, by primary key."""
-    people = Person.objects.filter(status=Person.Status.ACTIVE, suspended=False)
+    people = Person.objects.filter(VISIBLE)
     return dict(people.order_by("pk").values_list("pk", "external_id"))
 
 

@@ -12,6 +12,8 @@ MAX_INTEREST_LENGTH = 300
 MAX_BIO_LENGTH = 2000
 MAX_PHOTOS = 6
 
+VISIBLE = Q(status="active", suspended=False)  # `Person.visible` as a filter
+
 
 class Purpose(models.TextChoices):
     FRIENDS = "friends"

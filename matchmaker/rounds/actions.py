@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from matchmaker.jobs import queue
 from matchmaker.jobs.models import Job
-from matchmaker.people.models import Community, Person, Purpose
+from matchmaker.people.models import VISIBLE, Community, Person, Purpose
 from matchmaker.rounds.models import Plan, Round, Schedule
 
 MAX_ATTEMPTS = 3  # that fail, before a round waits for the organiser
@@ -19,9 +19,8 @@ def opted_in(purpose: str) -> QuerySet[Person]:
     if purpose == Purpose.DATES and not Community.get().dating_enabled:
         return Person.objects.none()
     return Person.objects.filter(
+        VISIBLE,
         joins_rounds=True,
-        status=Person.Status.ACTIVE,
-        suspended=False,
         looking_for__in=[purpose, Person.LookingFor.BOTH],
     )
 

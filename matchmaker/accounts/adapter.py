@@ -9,14 +9,15 @@ from django.http import HttpRequest
 
 from matchmaker.connect import mail
 from matchmaker.connect.models import Mail
-from matchmaker.people.models import Community
+from matchmaker.people.models import Community, Person
 
 
 class Adapter(DefaultAccountAdapter):
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         site = {"name": Community.get().name, "domain": urlsplit(settings.PUBLIC_URL).netloc}
         message = self.render_mail(template_prefix, email, {"email": email, "current_site": site} | context)
-        mail.post([Mail(to=email, subject=message.subject, body=message.body)])
+        person = Person.objects.filter(user__email=email.lower()).first()  # so that it goes when they do
+        mail.post([Mail(person=person, to=email, subject=message.subject, body=message.body)])
 
     def format_email_subject(self, subject: str) -> str:
         return f"{Community.get()}: {subject}"

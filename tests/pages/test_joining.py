@@ -9,6 +9,7 @@ from django.utils import timezone
 from matchmaker.accounts import actions, links
 from matchmaker.accounts.models import Link
 from matchmaker.connect.models import Mail
+from matchmaker.people.actions import delete_person
 from matchmaker.people.ages import latest_birth_date
 from matchmaker.people.models import Person
 from tests.factories import change, make_person
@@ -168,6 +169,14 @@ def test_a_reset_link_sets_a_new_password_once(client, request, by_mail):
     client.post(client.get(link).url, {"password1": PASSWORD, "password2": PASSWORD})
     assert User.objects.get().check_password(PASSWORD)
     assert Client().get(link, follow=True).context["token_fail"]
+
+
+def test_a_reset_mail_that_still_waits_goes_with_the_account(client, with_mail):
+    member = make_member(password="forgotten one")
+    client.post("/accounts/password/reset/", {"email": member.user.email})
+    assert Mail.objects.count() == 1
+    delete_person(member, by_member=True)
+    assert not Mail.objects.exists()
 
 
 def test_a_sign_in_link_works_until_it_expires(client):

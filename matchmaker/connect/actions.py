@@ -8,9 +8,10 @@ from django.utils import timezone
 
 from matchmaker.connect.models import Conversation, FriendRequest, Match, Message, Notice, Reaction, Seat
 from matchmaker.connect.notices import mail_news, notify
-from matchmaker.people.actions import befriend
+from matchmaker.people.actions import befriend, unfriend
 from matchmaker.people.changes import changing
 from matchmaker.people.models import Friendship, Pair, Person, Purpose
+from matchmaker.safety.models import Block
 from matchmaker.safety.visibility import visible_to
 
 
@@ -66,6 +67,9 @@ def pair_up_likes() -> int:
         return Exists(likes.filter(person=OuterRef(by), target=OuterRef(whom), purpose=OuterRef("purpose")))
 
     Match.objects.exclude(liked("low", "high") & liked("high", "low")).delete()
+    one, other = OuterRef("person"), OuterRef("about")
+    matched = Match.objects.filter(Q(low=one, high=other) | Q(low=other, high=one))
+    Notice.objects.filter(~Exists(matched), kind=Notice.Kind.MATCH).delete()
     known = Match.objects.filter(low=OuterRef("person"), high=OuterRef("target"), purpose=OuterRef("purpose"))
     mutual = likes.filter(liked("target", "person"), ~Exists(known), person__lt=F("target"))
     new = [
@@ -78,6 +82,8 @@ def pair_up_likes() -> int:
 def request_friendship(person: Person, target: Person) -> bool:
     """Ask, or accept if the other has asked. True if the two are now friends."""
     with changing():  # two people who ask at once become friends
+        if Block.objects.filter(person__in=(person, target), target__in=(person, target)).exists():
+            return False  # it came after the caller's check
         if Friendship.objects.filter(**Pair.of(person, target)).exists():
             return True
         if FriendRequest.objects.filter(person=target, target=person).delete()[0]:
@@ -88,6 +94,15 @@ def request_friendship(person: Person, target: Person) -> bool:
         FriendRequest.objects.get_or_create(person=person, target=target)
         notify(target, Notice.Kind.FRIEND_REQUEST, about=person)
         return False
+
+
+def end_friendship(person: Person, friend: Person) -> None:
+    """A request from before an import made them friends goes too, or the other could still accept it."""
+    two = (person, friend)
+    with changing(*two):
+        if Friendship.objects.filter(**Pair.of(*two)).exists():
+            FriendRequest.objects.filter(person__in=two, target__in=two).delete()
+            unfriend(*two, by_member=True)
 
 
 @transaction.atomic

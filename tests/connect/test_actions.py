@@ -7,7 +7,7 @@ from django.db import connection
 from matchmaker.connect import actions
 from matchmaker.connect.models import Conversation, FriendRequest, Match, Notice, Reaction
 from matchmaker.people.models import Friendship
-from tests.factories import make_person, make_reaction
+from tests.factories import make_block, make_friends, make_person, make_reaction
 
 
 @pytest.fixture
@@ -82,3 +82,31 @@ def test_an_introduction_tells_each_of_a_trio_and_opens_with_its_note(two):
     conversation = actions.open_conversation(people, note="Coffee?", introduced=True)
     assert list(conversation.messages.values_list("sender", "text")) == [(None, "Coffee?")]
     assert [person.notices.count() for person in people] == [1, 1, 1]
+
+
+def test_a_match_that_an_import_ends_takes_its_notices_along(two):
+    one, other = two
+    third = make_person()
+    for partner in (other, third):
+        actions.react(one, partner, liked=True)
+        actions.react(partner, one, liked=True)
+    Reaction.objects.filter(person=other).update(liked=False)
+    actions.pair_up_likes()
+    assert set(Notice.objects.values_list("person", "about")) == {(one.pk, third.pk), (third.pk, one.pk)}
+
+
+def test_an_old_request_cannot_bring_back_a_friendship_that_its_sender_ended(two):
+    one, other = two
+    actions.request_friendship(one, other)
+    make_friends(one, other)
+    actions.end_friendship(one, other)
+    assert not actions.request_friendship(other, one)
+    assert not Friendship.objects.exists()
+
+
+def test_a_request_cannot_be_accepted_across_a_block(two):
+    one, other = two
+    actions.request_friendship(one, other)
+    make_block(one, other)
+    assert not actions.request_friendship(other, one)
+    assert not Friendship.objects.exists()

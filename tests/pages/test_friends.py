@@ -52,3 +52,21 @@ def test_people_are_found_by_any_part_of_their_name(typed, expected):
     make_person("Hidden Hal", status="hidden")
     found = client_of(make_member()).get("/friends/search/", {"name": typed}).context["found"]
     assert [tie.card.name for tie in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("jose", {"José", "JOSE", "Jose\u0301 Ruiz"}),
+        ("JOSÉ", {"José", "JOSE", "Jose\u0301 Ruiz"}),
+        ("lukasz soren", {"Søren Łukasz"}),
+        ("ольга", {"ОЛЬГА"}),
+        ("(jo)", {"Ann (Jo)"}),
+        ("j.s", set()),
+    ],
+)
+def test_a_search_overlooks_accents_and_takes_punctuation_as_typed(typed, names):
+    for name in ("José", "JOSE", "Jose\u0301 Ruiz", "Søren Łukasz", "ОЛЬГА", "Ann (Jo)"):
+        make_person(name)
+    found = client_of(make_member()).get("/friends/search/", {"name": typed}).context["found"]
+    assert {tie.card.name for tie in found} == names

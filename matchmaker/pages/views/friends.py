@@ -8,14 +8,15 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from matchmaker.connect.actions import drop_friend_request, request_friendship
+from matchmaker.connect.actions import drop_friend_request, end_friendship, request_friendship
 from matchmaker.connect.inbox import requests_from, requests_to
 from matchmaker.pages import limits
 from matchmaker.pages.access import is_htmx, member_page, other_or_404
 from matchmaker.pages.cards import Card, card
 from matchmaker.pages.forms.talking import NameSearchForm, key_from
-from matchmaker.people.actions import CLOSENESS, friends_of, set_closeness, unfriend
+from matchmaker.people.actions import CLOSENESS, friends_of, set_closeness
 from matchmaker.people.models import Friendship, Person
+from matchmaker.people.text import name_pattern
 from matchmaker.safety.visibility import everybody_visible_to
 
 FRIENDS_PER_PAGE = 40
@@ -72,9 +73,7 @@ def search(request: HttpRequest, member: Person) -> HttpResponse:
     if form.is_valid():
         people = everybody_visible_to(member).exclude(pk=member.pk)
         for word in form.cleaned_data["name"].split()[:5]:
-            # SQLite ignores the case of ASCII letters only.
-            spellings = {word, word.lower(), word.title()} if not word.isascii() else {word}
-            people = people.filter(Q(*[("name__icontains", one) for one in spellings], _connector=Q.OR))
+            people = people.filter(name__regex=name_pattern(word))
         found = ties(member, list(people.order_by("name", "pk")[:MOST_PEOPLE_FOUND]))
         context = {"found": found, "searched": True, "is_cut": len(found) == MOST_PEOPLE_FOUND}
     return render(request, "pages/_found.html" if is_htmx(request) else "pages/search.html", context)
@@ -89,7 +88,7 @@ def change_friendship(request: HttpRequest, member: Person, public_id: str) -> H
     elif change == "drop":
         drop_friend_request(member, other)
     elif change == "end":
-        unfriend(member, other, by_member=True)
+        end_friendship(member, other)
     elif (closeness := key_from(request.POST.get("closeness"))) in CLOSENESS:
         set_closeness(member, other, closeness)
     else:

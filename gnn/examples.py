@@ -13,7 +13,8 @@ from gnn.pair_features import COLUMN, scaled
 from gnn.ranker import Ranker
 from gnn.shortlist import USUAL_COUNT, shortlist
 
-ASKERS, MOST_FOLDS = 8000, 6
+FEWEST_ASKERS, MOST_ASKERS, MOST_FOLDS = 8000, 16_000, 10
+FRIENDSHIPS_PER_ASKER = 2.5  # asking more often would mostly hide the same friendships again
 MEMBERS_PER_FOLD = 1200  # in a small community, where several folds are cheap and hold more newcomers
 LENGTH = 64  # candidates kept of each shortlist
 MOST_WANTED = 12  # of them hidden friends
@@ -38,20 +39,22 @@ def gather_examples(
     rng: np.random.Generator,
     on_progress: Callable[[float], None] = lambda done: None,
 ) -> list[Example]:
-    """From as many folds as it takes to ask about ASKERS people. Hidden links are not embedded."""
+    """From as many folds as it takes to ask about enough people. Hidden links are not embedded."""
     examples: list[Example] = []
-    left = ASKERS
+    fold = next(folds)
+    friendships = fold.graph.friends.lengths().sum() / 2
+    left = askers = int(np.clip(friendships / FRIENDSHIPS_PER_ASKER, FEWEST_ASKERS, MOST_ASKERS))
     for number in range(MOST_FOLDS):
-        on_progress(max(number / MOST_FOLDS, 1 - left / ASKERS))
-        fold = next(folds)
+        on_progress(max(number / MOST_FOLDS, 1 - left / askers))
         people = fold.askers(min(left, max(MEMBERS_PER_FOLD, fold.graph.size // 3)), left // 8, rng)
         if len(people):
             matcher = Matcher.build(fold.graph, embed(fold.graph), Ranker.prior())
             with threadpool_limits(1):  # for one person's small products, threads only wait for each other
                 examples += _examples(matcher, fold, people, rng)
         left -= len(people)
-        if left < ASKERS / 10:
+        if left < askers / 10:
             break
+        fold = next(folds)
     return examples
 
 

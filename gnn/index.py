@@ -88,12 +88,14 @@ class Index:
         count: int,
         radius: float | None = None,
         hints: np.ndarray = NOBODY,
+        compared: int = 0,
     ) -> Neighbours:
         """The `count` nearest eligible people at most `radius` away, nearest first, ties by row.
 
-        `hints` are people to compare wherever their cell lies, such as friends of friends.
+        `hints` are people to compare wherever their cell lies, such as friends of friends. At least
+        `compared` eligible people are compared, and never fewer than EXACT_BELOW.
         """
-        cells, within = self._open_cells(query, eligible, max(EXACT_BELOW, 4 * count))
+        cells, within = self._open_cells(query, eligible, max(EXACT_BELOW, 4 * count, compared))
         if len(within) * SPARSE > len(cells) * CELL_SIZE:
             within = self._radius_search(
                 query, cells, self._bitmap(within), 2 if radius is None else radius, count

@@ -9,7 +9,7 @@ from gnn.pair_features import COLUMN, FEATURES
 from gnn.ranker import Ranker, forward
 
 FEWEST_EXAMPLES = 30
-HIDDEN = 64
+NETWORKS, HIDDEN = 3, 64
 BATCH, WARM_UP = 64, 20
 EPOCHS, MOST_STEPS = 6, 1600
 RATE = 0.01
@@ -31,29 +31,55 @@ def fit_ranker(examples: list[Example], seed: int) -> Ranker:
     inputs = inputs.sub_(centre) @ whitening
 
     generator = torch.Generator().manual_seed(seed)
-    weights = _new_weights(generator)
-    found = float(stands_for[wanted].exp().sum())
-    steps = min(MOST_STEPS, int(max(EPOCHS * len(examples), 2 * found)) // BATCH)
-    draws = torch.multinomial(
-        torch.where(new, NEWCOMER_WEIGHT, 1.0), steps * BATCH, True, generator=generator
-    )
-    decay = min(MOST_DECAY, DECAY / found)
-    optimiser = torch.optim.AdamW(weights.values(), RATE, weight_decay=decay, fused=True)
-    for step, batch in enumerate(draws.view(steps, BATCH)):
-        optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / WARM_UP, 1 - step / steps)
-        odds = forward(inputs.index_select(0, batch), weights) + guess[batch] + shift
-        optimiser.zero_grad()
-        _loss(odds, wanted[batch], stands_for[batch]).backward()
-        optimiser.step()
+    chances = torch.where(new, NEWCOMER_WEIGHT, 1.0)
+    networks = [
+        _learn(inputs, guess + shift, wanted, stands_for, chances, generator) for _ in range(NETWORKS)
+    ]
+    learned = _average(networks)
 
     # Fold the whitening and the prior into the weights, so that serving knows of neither.
-    learned = {name: weight.detach() for name, weight in weights.items()}
     for matrix, bias in (("hidden", "hidden_bias"), ("linear", "bias")):
         learned[matrix] = whitening @ learned[matrix]
         learned[bias] = learned[bias] - centre @ learned[matrix]
     learned["linear"] += prior_weights
     learned["bias"] += shift
     return Ranker({name: weight.numpy() for name, weight in learned.items()})
+
+
+def _learn(
+    inputs: Tensor,
+    guess: Tensor,
+    wanted: Tensor,
+    stands_for: Tensor,
+    chances: Tensor,
+    generator: torch.Generator,
+) -> dict[str, Tensor]:
+    """One network that corrects `guess`, from lists that are drawn by their `chances`."""
+    weights = _new_weights(generator)
+    found = float(stands_for[wanted].exp().sum())
+    steps = min(MOST_STEPS, int(max(EPOCHS * len(inputs), 2 * found)) // BATCH)
+    draws = torch.multinomial(chances, steps * BATCH, True, generator=generator)
+    decay = min(MOST_DECAY, DECAY / found)
+    optimiser = torch.optim.AdamW(weights.values(), RATE, weight_decay=decay, fused=True)
+    for step, batch in enumerate(draws.view(steps, BATCH)):
+        optimiser.param_groups[0]["lr"] = RATE * min((step + 1) / WARM_UP, 1 - step / steps)
+        odds = forward(inputs.index_select(0, batch), weights) + guess[batch]
+        optimiser.zero_grad()
+        _loss(odds, wanted[batch], stands_for[batch]).backward()
+        optimiser.step()
+    return {name: weight.detach() for name, weight in weights.items()}
+
+
+def _average(networks: list[dict[str, Tensor]]) -> dict[str, Tensor]:
+    """One wider network whose output is the mean of theirs, which evens out the luck of each."""
+    parts = {name: [network[name] for network in networks] for name in networks[0]}
+    return {
+        "linear": torch.stack(parts["linear"]).mean(0),
+        "bias": torch.stack(parts["bias"]).mean(0),
+        "hidden": torch.cat(parts["hidden"], 1),
+        "hidden_bias": torch.cat(parts["hidden_bias"]),
+        "output": torch.cat(parts["output"]) / len(networks),
+    }
 
 
 def _loss(odds: Tensor, wanted: Tensor, stands_for: Tensor) -> Tensor:

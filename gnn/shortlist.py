@@ -1,5 +1,7 @@
 """The few hundred eligible people whom the ranker compares."""
 
+import math
+
 import numpy as np
 
 from gnn import walks
@@ -18,7 +20,8 @@ SOURCES = {
     walks.ACTIVE: 30,
     walks.BUSY: 30,
 }
-HINTS = 200  # friends of friends, whom the index compares wherever they lie
+HINTS = 400  # friends of friends, whom the index compares wherever they lie
+COMPARED_PER_ROOT = 16  # times the root of the community's size, which keeps the recall level as it grows
 
 
 def nearest(
@@ -27,7 +30,8 @@ def nearest(
     lines = np.flatnonzero(around.table[:, walks.MUTUAL]).astype(np.int32)
     lines = lines[eligible(around.rows[lines])]
     hints = around.rows[walks.best(around.table, walks.SPREAD, lines, max(HINTS, count))]
-    return index.search(around.vectors[around.person], around.vectors, eligible, count, radius, hints)
+    query, compared = around.vectors[around.person], COMPARED_PER_ROOT * math.isqrt(around.graph.size)
+    return index.search(query, around.vectors, eligible, count, radius, hints, compared)
 
 
 def shortlist(

@@ -13,6 +13,7 @@ from matchmaker.connect.models import Message
 from matchmaker.people.actions import delete_person
 from matchmaker.people.models import Departure, Person, Question
 from matchmaker.people.photos import file_name
+from matchmaker.rounds.models import Participant, Round
 from tests.factories import change, make_block, make_deal_breakers, make_friends, make_person, make_reaction
 from tests.pages.scenes import PASSWORD, at, busy_member, client_of, make_member, match
 
@@ -134,10 +135,19 @@ def test_the_download_holds_my_data_and_photos_and_nobody_elses_secrets():
     archive = ZipFile(BytesIO(client_of(scene.ada).post("/me/download/").getvalue()))
     data = json.loads(text := archive.read("data.json"))
     assert archive.namelist() == ["data.json", f"photos/{scene.ada.photos[0]}.webp"]
-    assert [part for part, held in data.items() if not held] == ["reports_made"]
+    assert [part for part, held in data.items() if not held] == ["rounds", "reports_made"]
     assert (data["profile"]["name"], data["account"]["email"]) == ("Ada Lovelace", "ada@example.org")
     assert [message["text"] for message in data["messages_sent"]] == ["Coffee?"]
     assert b"secret.example" not in text
+
+
+def test_a_pause_takes_nothing_out_of_the_download():
+    ada = busy_member(1).ada
+    Participant.objects.create(person=ada, round=Round.objects.create(title="Friday coffee"))
+    change(ada, status="paused")
+    data = json.loads(ZipFile(BytesIO(client_of(ada).post("/me/download/").getvalue())).read("data.json"))
+    assert [part for part, held in data.items() if not held] == ["deal_breakers", "reports_made"]
+    assert data["rounds"] == ["Friday coffee"]
 
 
 def test_deleting_an_account_takes_its_password_and_leaves_nothing(django_capture_on_commit_callbacks):

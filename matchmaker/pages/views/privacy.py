@@ -8,10 +8,10 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt
 
-from matchmaker.accounts.archive import archive_of
 from matchmaker.connect.notices import unsubscribe_signer
 from matchmaker.pages import limits
 from matchmaker.pages.access import member_page
+from matchmaker.pages.archive import archive_of
 from matchmaker.pages.forms.profile import DeletionForm, SettingsForm
 from matchmaker.pages.views.me import posted
 from matchmaker.people.actions import delete_person, update_profile

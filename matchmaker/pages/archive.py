@@ -1,6 +1,7 @@
 """Everything that is stored about a member, for them to download."""
 
 import json
+from copy import copy
 from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -14,6 +15,7 @@ from matchmaker.connect.models import Match
 from matchmaker.connect.notices import notices_for
 from matchmaker.people.models import Friendship, Person
 from matchmaker.people.photos import file_name
+from matchmaker.rounds.models import Participant
 from matchmaker.safety.visibility import sees
 
 BOOKKEEPING = {"id", "user", "revision", "edited_fields"}
@@ -32,12 +34,16 @@ def archive_of(person: Person) -> BytesIO:
 
 
 def _data(person: Person) -> dict[str, Any]:
+    viewer = copy(person)
+    if person.status == Person.Status.PAUSED:  # a pause of their own takes nothing out of the download
+        viewer.status = Person.Status.ACTIVE
+
     def name(field: str) -> Case:
         """Others are named only while the member may see them."""
-        return Case(When(sees(person, field), then=F(f"{field}__name")), default=Value("A member"))
+        return Case(When(sees(viewer, field), then=F(f"{field}__name")), default=Value("A member"))
 
     sides = (("low", "high"), ("high", "low"))
-    received = messages_for(person).filter(conversation__in=seats_of(person).values("conversation"))
+    received = messages_for(viewer).filter(conversation__in=seats_of(viewer).values("conversation"))
     message = ("conversation__public_id", "text", "sent_at")
     return {
         "account": person.user and {"email": person.user.email, "joined": person.user.date_joined},
@@ -65,7 +71,8 @@ def _data(person: Person) -> dict[str, Any]:
         ],
         "messages_sent": list(person.messages.order_by("pk").values(*message)),
         "messages_received": list(received.exclude(sender=person).values(*message, name=F("sender__name"))),
-        "notices": list(notices_for(person).values("kind", "created_at", name=F("about__name"))),
+        "notices": list(notices_for(viewer).values("kind", "created_at", name=F("about__name"))),
+        "rounds": list(Participant.objects.filter(person=person).values_list("round__title", flat=True)),
         "blocks": list(person.blocks.values("created_at", name=F("target__name"))),
         "reports_made": list(
             person.reports_made.values("reason", "details", "created_at", to=name("target"))

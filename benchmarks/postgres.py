@@ -77,7 +77,8 @@ class Peer:
         with connection.cursor().copy("COPY people FROM STDIN WITH (FORMAT BINARY)") as copy:
             copy.set_types(list(COLUMNS.values()))
             for row in range(len(vectors)):
-                copy.write_row(list(self._person(row).values()))
+                person = self._person(row)
+                copy.write_row([person[column] for column in COLUMNS])
         connection.execute("VACUUM ANALYZE people")
 
     def nearest(self, row: int, count: int) -> list[int]:

@@ -1,6 +1,7 @@
 """Eligibility and radius search alone, beside pgvector's HNSW with iterative scan."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import psycopg
@@ -10,7 +11,7 @@ from benchmarks.answers import MATCHES, gender_traits, milliseconds
 from benchmarks.postgres import Peer
 from matchmaker.matching.eligibility import Rules, may_suggest
 from matchmaker.matching.live import Live
-from matchmaker.people.ages import day_number
+from matchmaker.people.ages import OLDEST, day_number
 
 # Ages are dealt out so that an asker's upper age limit lets exactly this share through.
 MAX_AGE = {0.001: 20, 0.1: 30, 1.0: 40}
@@ -29,13 +30,10 @@ def measure_search(
     vectors, rules = live.directory.tables["vectors"], _open_to_all(live.directory.rules("friends"), rng)
     peer = Peer(connection, rules, vectors, gender_traits(live.directory))
     peer.build_hnsw()
-    results = {}
-    for share, max_age in MAX_AGE.items():
-        askers = rng.choice(len(vectors), ASKERS, replace=False).tolist()
-        rules.facts["max_age"][askers] = max_age
-        results[share] = _compare(live, rules, peer, askers)
-        rules.facts["max_age"][askers] = 99
-    return results
+    return {
+        share: _compare(live, rules, peer, rng.choice(len(vectors), ASKERS, replace=False).tolist(), max_age)
+        for share, max_age in MAX_AGE.items()
+    }
 
 
 def _open_to_all(rules: Rules, rng: np.random.Generator) -> Rules:
@@ -43,22 +41,30 @@ def _open_to_all(rules: Rules, rng: np.random.Generator) -> Rules:
     facts = np.zeros_like(rules.facts)
     for flag in ("visible", "seeks", "shows_age", "limits_age"):
         facts[flag] = True
-    facts["min_age"], facts["max_age"] = 18, 99
+    facts["min_age"], facts["max_age"] = 18, OLDEST
     places = rng.permutation(len(facts)) / len(facts)
     ages = np.select([places < share for share in MAX_AGE], list(MAX_AGE.values()))
     facts["born"] = day_number(timezone.localdate()) - 10_000 * ages
     return rules._replace(facts=facts)
 
 
-def _compare(live: Live, rules: Rules, peer: Peer, askers: list[int]) -> tuple[Result, Result]:
+def _compare(live: Live, rules: Rules, peer: Peer, askers: list[int], max_age: int) -> tuple[Result, Result]:
     vectors, everybody = peer.vectors, np.arange(len(peer.vectors))
-    allowed = {row: may_suggest(rules, row)(everybody) for row in askers}
+
+    def as_asker(row: int, search: Callable[[int], Any]) -> Any:
+        """Only the one who asks has the narrow range."""
+        rules.facts["max_age"][row] = max_age
+        found = search(row)
+        rules.facts["max_age"][row] = OLDEST
+        return found
+
+    allowed = {row: as_asker(row, lambda row: may_suggest(rules, row)(everybody)) for row in askers}
     closeness = {row: np.where(allowed[row], vectors @ vectors[row], -2) for row in askers}
     exact = {row: set(np.argpartition(-closeness[row], MATCHES)[:MATCHES].tolist()) for row in askers}
 
     def judge(search: Callable[[int], list[int]]) -> Result:
         found: dict[int, list[int]] = {}
-        times = milliseconds(lambda row: found.setdefault(row, search(row)), askers)
+        times = milliseconds(lambda row: found.setdefault(row, as_asker(row, search)), askers)
         assert all(allowed[row][found[row]].all() for row in askers), "Somebody ineligible was returned."
         recall = np.mean([len(exact[row] & set(found[row])) / MATCHES for row in askers])
         return float(np.median(times)), float(recall)

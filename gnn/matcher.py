@@ -57,12 +57,11 @@ class Matcher:
         include: np.ndarray = NOBODY,
     ) -> Ranking:
         """The `count` best, or nearest, eligible people. The eligible among `include` are always compared."""
-        around = self.surroundings(person)
         if order == "distance":
-            rows, apart = nearest(around, self.index, eligible, max(count, USUAL_COUNT), radius)
-            rows, apart = rows[:count], apart[:count]
+            rows, apart = nearest(self.graph, self.vectors, self.index, person, eligible, count, radius)
             scores = (1 - apart.astype(np.float64) / 2).clip(1e-9, 1 - 1e-9)
         else:
+            around = self.surroundings(person)
             rows = shortlist(around, self.index, eligible, count, radius, reactions, include)
             scores = self._scores(person, rows, around.features(rows), reactions)
             first = np.argsort(-scores, kind="stable")[:count]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gnn import walks
-from gnn.graph import Reactions
+from gnn.graph import Graph, Reactions
 from gnn.index import NOBODY, Eligible, Index, Neighbours, distances
 from gnn.pairs import Surroundings
 
@@ -20,18 +20,25 @@ SOURCES = {
     walks.ACTIVE: 30,
     walks.BUSY: 30,
 }
-HINTS = 400  # friends of friends, whom the index compares wherever they lie
+HINTS = 600  # friends of friends, whom the index compares wherever they lie
 COMPARED_PER_ROOT = 16  # times the root of the community's size, which keeps the recall level as it grows
 
 
 def nearest(
-    around: Surroundings, index: Index, eligible: Eligible, count: int, radius: float | None
+    graph: Graph,
+    vectors: np.ndarray,
+    index: Index,
+    person: int,
+    eligible: Eligible,
+    count: int,
+    radius: float | None,
 ) -> Neighbours:
-    lines = np.flatnonzero(around.table[:, walks.MUTUAL]).astype(np.int32)
-    lines = lines[eligible(around.rows[lines])]
-    hints = around.rows[walks.best(around.table, walks.SPREAD, lines, max(HINTS, count))]
-    query, compared = around.vectors[around.person], COMPARED_PER_ROOT * math.isqrt(around.graph.size)
-    return index.search(query, around.vectors, eligible, count, radius, hints, compared)
+    # The fewer friends a friend has, the closer those lie to the person.
+    friends = graph.friends.row(person)["row"]
+    friends = friends[np.argsort(graph.friends.lengths(friends), kind="stable")]
+    hints = graph.friends.gather(friends[np.cumsum(graph.friends.lengths(friends)) <= HINTS])[1]["row"]
+    compared = COMPARED_PER_ROOT * math.isqrt(graph.size)
+    return index.search(vectors[person], vectors, eligible, count, radius, hints, compared)
 
 
 def shortlist(

@@ -25,7 +25,7 @@ JOBS_AT_ONCE = 4  # in one worker
 SHORT_SPINS = {"GOMP_SPINCOUNT": "5000"}
 
 stopping = threading.Event()  # set when the worker is asked to end
-_places = threading.Semaphore(JOBS_AT_ONCE)
+_claiming, _running = threading.Lock(), set[int]()
 
 
 def claim(job_id: int) -> bool:
@@ -36,14 +36,14 @@ def claim(job_id: int) -> bool:
 
 def run_if_free(job_id: int) -> None:
     """Run a job, or leave it queued if this worker is full: its other threads are for short tasks."""
-    if stopping.is_set() or not _places.acquire(blocking=False):
-        return
-    try:
-        if not claim(job_id):
+    with _claiming:  # only a claimed job takes a place, so stale messages crowd nothing out
+        if stopping.is_set() or len(_running) >= JOBS_AT_ONCE or not claim(job_id):
             return
+        _running.add(job_id)
+    try:
         supervise(Job.objects.get(pk=job_id))
     finally:
-        _places.release()
+        _running.discard(job_id)
     nudge_queued()
 
 

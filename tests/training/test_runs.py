@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from matchmaker.jobs import queue
 from matchmaker.jobs.models import Job
 from matchmaker.matching.lists import Search, find_matches
 from matchmaker.matching.models import Snapshot
@@ -55,6 +56,8 @@ def test_the_command_names_a_bad_setting(db):
 
 def test_a_real_worker_retrains_twice_in_a_row(clubs, worker):
     for _ in range(2):
+        for stale in range(8):  # as the sweep leaves them while no worker runs
+            queue.send_on_commit("matchmaker.jobs.tasks.run_job", -stale, queue="training")
         job = runs.start_retrain()
         ended = Job.objects.filter(pk=job.pk).exclude(state__in=Job.UNFINISHED)
         job = worker.wait_until(ended.first, "the run was over")

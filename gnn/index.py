@@ -14,6 +14,10 @@ from gnn.rows import Rows
 Eligible = Callable[[np.ndarray], np.ndarray]  # int32 rows -> whether each may be returned
 
 EXACT_BELOW = 3000  # eligible people; with more, at least this many of the nearest cells are compared
+ALWAYS_EXACT = 20_000  # people, for a widening search
+WIDENING = (1500, 6000, 24_000, 96_000)  # eligible people compared at each step
+WATCHED = 20  # results that decide whether to widen; the same for every count, so that lists agree
+FEW_OUTER = 2  # of them
 CELL_SIZE = 400
 SPARSE = 6  # picking one person in this many costs about as much as passing over all of them
 NOBODY = np.empty(0, np.int32)
@@ -87,15 +91,51 @@ class Index:
         eligible: Eligible,
         count: int,
         radius: float | None = None,
-        hints: np.ndarray = NOBODY,
-        compared: int = 0,
     ) -> Neighbours:
         """The `count` nearest eligible people at most `radius` away, nearest first, ties by row.
 
-        `hints` are people to compare wherever their cell lies, such as friends of friends. At least
-        `compared` eligible people are compared, and never fewer than EXACT_BELOW.
+        Its cost is fixed, which suits a shortlist. It is exact below EXACT_BELOW eligible people.
         """
-        cells, within = self._open_cells(query, eligible, max(EXACT_BELOW, 4 * count, compared))
+        cells, within = self._open_cells(query, eligible, max(EXACT_BELOW, 4 * count))
+        return self._nearest(query, vectors, eligible, count, radius, NOBODY, cells, within)
+
+    def search_widening(
+        self,
+        query: np.ndarray,
+        vectors: np.ndarray,
+        eligible: Eligible,
+        count: int,
+        radius: float | None,
+        hints: np.ndarray,
+    ) -> Neighbours:
+        """As `search`, but it goes further for as long as the outer cells still hold some of the nearest.
+
+        How far that is depends on how well the vectors cluster. `hints` are people to compare wherever
+        their cell lies, such as friends of friends.
+        """
+        size = len(self.cell_of)
+        for wanted in (size + 1,) if size <= ALWAYS_EXACT else WIDENING:
+            cells, within = self._open_cells(query, eligible, max(wanted, 4 * count))
+            found = self._nearest(query, vectors, eligible, max(count, WATCHED), radius, hints, cells, within)
+            outer = np.ones(len(self.centres), np.bool_)
+            outer[cells[: (len(cells) + 1) // 2]] = False
+            watched = found.rows[:WATCHED]
+            if len(cells) == len(outer) or outer[self.cell_of[watched[watched < size]]].sum() <= FEW_OUTER:
+                break
+        return Neighbours(found.rows[:count], found.distances[:count])
+
+    def _nearest(
+        self,
+        query: np.ndarray,
+        vectors: np.ndarray,
+        eligible: Eligible,
+        count: int,
+        radius: float | None,
+        hints: np.ndarray,
+        cells: np.ndarray,
+        within: np.ndarray,
+    ) -> Neighbours:
+        """Among the people `within` the open cells, those who have moved, and the hints."""
         if len(within) * SPARSE > len(cells) * CELL_SIZE:
             within = self._radius_search(
                 query, cells, self._bitmap(within), 2 if radius is None else radius, count

@@ -1,7 +1,5 @@
 """The few hundred eligible people whom the ranker compares."""
 
-import math
-
 import numpy as np
 
 from gnn import walks
@@ -21,7 +19,6 @@ SOURCES = {
     walks.BUSY: 30,
 }
 HINTS = 600  # friends of friends, whom the index compares wherever they lie
-COMPARED_PER_ROOT = 16  # times the root of the community's size, which keeps the recall level as it grows
 
 
 def nearest(
@@ -37,8 +34,7 @@ def nearest(
     friends = graph.friends.row(person)["row"]
     friends = friends[np.argsort(graph.friends.lengths(friends), kind="stable")]
     hints = graph.friends.gather(friends[np.cumsum(graph.friends.lengths(friends)) <= HINTS])[1]["row"]
-    compared = COMPARED_PER_ROOT * math.isqrt(graph.size)
-    return index.search(vectors[person], vectors, eligible, count, radius, hints, compared)
+    return index.search_widening(vectors[person], vectors, eligible, count, radius, hints)
 
 
 def shortlist(

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gnn.index import EXACT_BELOW, Index, distances
+from gnn.index import EXACT_BELOW, NOBODY, Index, distances
 
 
 def on_sphere(size, seed=0, width=16):
@@ -61,3 +61,15 @@ def test_an_empty_index_finds_nobody():
     vectors = on_sphere(0)
     found = Index.build(vectors).search(on_sphere(1)[0], vectors, np.ones(0, bool).__getitem__, 5)
     assert len(found.rows) == 0
+
+
+def test_a_widening_search_goes_further_where_vectors_do_not_cluster():
+    vectors, recalls = on_sphere(30_000, width=64), []
+    index, allowed = Index.build(vectors), np.ones(len(vectors), bool)
+    for query in vectors[:10]:
+        exact = set(np.argsort(-(vectors @ query))[:20])
+        fixed = index.search(query, vectors, allowed.__getitem__, 20)
+        widened = index.search_widening(query, vectors, allowed.__getitem__, 20, None, NOBODY)
+        recalls.append([len(exact & set(found.rows)) / 20 for found in (fixed, widened)])
+    fixed_recall, widened_recall = np.mean(recalls, axis=0)
+    assert fixed_recall < 0.7 < 0.85 < widened_recall

@@ -106,7 +106,8 @@ class Matcher:
             # They lie close together on the sphere, so while a minority they get at most half the places.
             few = np.median(self.graph.friends.lengths(slice(0, None, self.graph.size // 256 + 1))) > 0
             ladder = -np.sort(-(odds[~friendless] if few and not friendless.all() else odds))
-            odds[by_profile[places]] = ladder.take(places, mode="clip") + 1e-11 * (len(rows) - places)
+            earned = ladder.take(places, mode="clip") - (places >= len(ladder))  # past its end, they go last
+            odds[by_profile[places]] = earned + 1e-11 * (len(rows) - places)
         chance = sigmoid(odds)
         if reactions is None:
             return chance

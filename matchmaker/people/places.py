@@ -72,10 +72,12 @@ def _by_name() -> dict[str, list[Place]]:
     for place in _gazetteer():
         for name in set(map(_plain, (place.name, *place.other_names))) - {""}:
             named[name].append(place)
-    # A city's own name goes before what some language calls another city.
+    # A city's own name goes before what some language calls another city, and a famous one's hides it.
     for name, places in named.items():
         if len(places) > 1:
-            places.sort(key=lambda place: _plain(place.name) != name)
+            own = [place for place in places if _plain(place.name) == name]
+            famous = own and own[0].population > WIDELY_KNOWN
+            places[:] = own if famous else own + [place for place in places if place not in own]
     return dict(named)
 
 

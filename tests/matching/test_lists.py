@@ -28,6 +28,18 @@ def test_without_a_model_three_people_are_matched_by_their_profiles(order):
     assert find_matches(andy, Search()).model is None
 
 
+def test_in_a_tiny_community_a_friendless_stranger_does_not_jump_ahead():
+    andy, bo, cy = (
+        make_person("Andy", interests=["go"]),
+        make_person("Bo", interests=["go"]),
+        make_person("Cy"),
+    )
+    make_friends(andy, cy)
+    make_friends(bo, cy)
+    make_person("Di", interests=["golf"])
+    assert names(andy) == ["Bo", "Di"]
+
+
 def test_oneself_friends_hidden_and_answered_people_are_never_shown():
     andy = make_person("Andy")
     make_friends(andy, make_person("Friend"))

@@ -19,6 +19,10 @@ def test_a_city_is_found_as_people_write_it(text, label):
     assert find_places(text)[0].label == label
 
 
+def test_a_famous_city_is_not_confused_with_another_citys_foreign_name():
+    assert [place.label for place in find_places("Porto")] == ["Porto, Portugal"]
+
+
 def test_an_unknown_city_or_country_finds_nothing():
     assert find_places("Narnia") == find_places("Lisbon, Peru") == find_places("") == []
 

@@ -8,6 +8,7 @@ from matchmaker.connect.actions import open_conversation
 from matchmaker.connect.models import Message
 from tests.factories import make_person
 from tests.pages.scenes import PASSWORD, image_file, make_member, match
+from tests.servers import wait_for
 
 
 def watched(page):
@@ -100,10 +101,11 @@ def test_scrolling_brings_more_and_typing_fast_or_offline_loses_no_message(page)
         make_person()
     match(ada, ben)
     watched(page).goto(sign_in_link(ada.user))
-    for shown in (12, 24):
-        expect(page.get_by_role("article")).to_have_count(shown)
-        page.keyboard.press("End")
-    expect(page.get_by_role("article")).to_have_count(30)
+    cards = page.get_by_role("article")
+    expect(cards).to_have_count(12)
+    # A press is lost while the scroll of the one before is still under way.
+    wait_for(lambda: page.keyboard.press("End") or cards.count() >= 30, "the rest of the list")
+    expect(cards).to_have_count(30)
 
     page.goto(f"/messages/{open_conversation([ada, ben]).public_id}/")
     box, words = page.get_by_role("textbox", name="Message"), ["One", "Two", "Three", "Four"]

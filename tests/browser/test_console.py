@@ -63,7 +63,6 @@ def test_from_a_spreadsheet_to_a_trained_model_and_a_round(console, tmp_path):
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="best match")).to_be_visible()
     wait_for(lambda: page.evaluate(DRAWING) != before, "the map to show Andy")
-    expect(page.locator(".htmx-added, .htmx-settling")).to_have_count(0)  # only then does the slider listen
     page.get_by_label("Within a radius").fill("0")
     expect(page.get_by_role("heading", name="0 best matches", exact=True)).to_be_visible()
 

@@ -19,11 +19,12 @@ from gnn.evaluation import THIS, first_tens, first_tens_by, judge
 from gnn.examples import gather_examples
 from gnn.graph import Graph, Kind, Reactions, make_links
 from gnn.holdout import Split
-from gnn.matcher import Matcher, profile_vectors
+from gnn.matcher import Matcher
 from gnn.metrics import TOP
 from gnn.pipeline import train_model
 from gnn.ranker_training import fit_ranker
 from gnn.settings import LAYERS, EncoderSettings
+from gnn.stand_ins import profile_vectors
 
 GRAPHS = ("lastfm", "facebook", "twitch-es", "deezer-ro", "college")
 

@@ -11,8 +11,9 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from gnn.edges import Edges
-from gnn.features import Features, directions
+from gnn.features import Features
 from gnn.graph import Graph, Reactions
+from gnn.hashing import directions
 from gnn.lessons import Lessons
 from gnn.loss import link_loss
 from gnn.person_encoder import MARK_WIDTH, PersonEncoder, Views

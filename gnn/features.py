@@ -7,25 +7,14 @@ import numpy as np
 import scipy.sparse as sp
 
 from gnn.graph import Graph, Kind
-from gnn.hashing import scramble
+from gnn.hashing import directions
+from gnn.index import unit
 
 AGE = len(Kind)
 BLOCKS = AGE + 1
 AGE_SPREAD = 0.15  # ages that differ by this share are still 60% alike
 FAINT = 0.001
 SAMPLE = 50_000  # people; more would hardly change which interests go together
-
-
-def directions(keys: np.ndarray, width: int) -> np.ndarray:
-    """A fixed random unit vector for each uint64 key: its signs are the bits of SplitMix64."""
-    state = keys[:, None] + np.arange(1, width // 64 + 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    bits = np.unpackbits(scramble(state).astype("<u8").view(np.uint8), axis=1, count=width)
-    return np.array([-(width**-0.5), width**-0.5], np.float32)[bits]
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Scaled to length one along the last axis; zero stays zero."""
-    return vectors / np.sqrt(np.einsum("...i,...i->...", vectors, vectors) + 1e-20)[..., None]
 
 
 class Features(NamedTuple):
@@ -48,9 +37,8 @@ class Features(NamedTuple):
         vectors = np.zeros((len(known), width), np.float32)
         if len(known):
             rarity = np.log((len(people) + 1) / holders[known])
-            held = sp.csr_array((np.ones(len(owners)), (owners, traits)), (len(people), len(holders)))[
-                :, known
-            ]
+            held = sp.csr_array((np.ones(len(owners)), (owners, traits)), (len(people), len(holders)))
+            held = held[:, known]
             lengths = np.sqrt(held @ rarity**2 + 1e-20)
             table = sp.csr_array(sp.diags_array(1 / lengths) @ held @ sp.diags_array(rarity))
             axes = _main_axes(table, width, rng) * rarity[:, None]

@@ -13,3 +13,10 @@ def scramble(keys: np.ndarray) -> np.ndarray:
 def uniform(keys: np.ndarray) -> np.ndarray:
     """A number in [0, 1) for each uint64 key."""
     return (scramble(keys) >> 11) / 2**53
+
+
+def directions(keys: np.ndarray, width: int) -> np.ndarray:
+    """A fixed random unit vector for each uint64 key: its signs are the bits of SplitMix64."""
+    state = keys[:, None] + np.arange(1, width // 64 + 2, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    bits = np.unpackbits(scramble(state).astype("<u8").view(np.uint8), axis=1, count=width)
+    return np.array([-(width**-0.5), width**-0.5], np.float32)[bits]

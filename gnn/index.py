@@ -28,6 +28,20 @@ class Neighbours(NamedTuple):
     distances: np.ndarray
 
 
+class _Query(NamedTuple):
+    vector: np.ndarray
+    vectors: np.ndarray
+    eligible: Eligible
+    most: int
+    radius: float | None
+    hints: np.ndarray = NOBODY
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Scaled to length one along the last axis; zero stays zero."""
+    return vectors / np.sqrt(np.einsum("...i,...i->...", vectors, vectors) + 1e-20)[..., None]
+
+
 def distances(query: np.ndarray, vectors: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Euclidean distances from `query` to `vectors[rows]`, to the last bit as a search reports them."""
     ids, squared = rows.astype(np.int64), np.empty(len(rows), np.float32)
@@ -96,8 +110,7 @@ class Index:
 
         Its cost is fixed, which suits a shortlist. It is exact below EXACT_BELOW eligible people.
         """
-        cells, within = self._open_cells(query, eligible, max(EXACT_BELOW, 4 * count))
-        return self._nearest(query, vectors, eligible, count, radius, NOBODY, cells, within)
+        return self._nearest(_Query(query, vectors, eligible, count, radius), max(EXACT_BELOW, 4 * count))[0]
 
     def search_widening(
         self,
@@ -113,10 +126,9 @@ class Index:
         How far that is depends on how well the vectors cluster. `hints` are people to compare wherever
         their cell lies, such as friends of friends.
         """
-        size = len(self.cell_of)
+        size, asked = len(self.cell_of), _Query(query, vectors, eligible, max(count, WATCHED), radius, hints)
         for wanted in (size + 1,) if size <= ALWAYS_EXACT else WIDENING:
-            cells, within = self._open_cells(query, eligible, max(wanted, 4 * count))
-            found = self._nearest(query, vectors, eligible, max(count, WATCHED), radius, hints, cells, within)
+            found, cells = self._nearest(asked, max(wanted, 4 * count))
             outer = np.ones(len(self.centres), np.bool_)
             outer[cells[: (len(cells) + 1) // 2]] = False
             watched = found.rows[:WATCHED]
@@ -124,29 +136,20 @@ class Index:
                 break
         return Neighbours(found.rows[:count], found.distances[:count])
 
-    def _nearest(
-        self,
-        query: np.ndarray,
-        vectors: np.ndarray,
-        eligible: Eligible,
-        count: int,
-        radius: float | None,
-        hints: np.ndarray,
-        cells: np.ndarray,
-        within: np.ndarray,
-    ) -> Neighbours:
-        """Among the people `within` the open cells, those who have moved, and the hints."""
+    def _nearest(self, asked: _Query, wanted: int) -> tuple[Neighbours, np.ndarray]:
+        """Among `wanted` people of the nearest cells, those who have moved, and the hints; and the cells."""
+        query, vectors, eligible, count, radius, hints = asked
+        cells, within = self._open_cells(query, eligible, wanted)
         if len(within) * SPARSE > len(cells) * CELL_SIZE:
-            within = self._radius_search(
-                query, cells, self._bitmap(within), 2 if radius is None else radius, count
-            )
+            reach = 2 if radius is None else radius
+            within = self._radius_search(query, cells, self._bitmap(within), reach, count)
         others = np.concatenate([self.moved, hints.astype(np.int32)])
         rows = np.unique(np.concatenate([within, others[eligible(others)]]))
         apart = distances(query, vectors, rows)
         nearest = np.argsort(apart, kind="stable")[:count]
         if radius is not None:
             nearest = nearest[apart[nearest].astype(np.float64) <= radius]
-        return Neighbours(rows[nearest], apart[nearest])
+        return Neighbours(rows[nearest], apart[nearest]), cells
 
     def _open_cells(
         self, query: np.ndarray, eligible: Eligible, wanted: int
@@ -176,9 +179,8 @@ class Index:
 
     def _bitmap(self, rows: np.ndarray) -> np.ndarray:
         bitmap = np.zeros(len(self.cell_of) // 8 + 1, np.uint8)
-        rows = (
-            rows[~np.isin(rows, self.moved)] if len(self.moved) else rows
-        )  # their indexed vectors are stale
+        if len(self.moved):  # their indexed vectors are stale
+            rows = rows[~np.isin(rows, self.moved)]
         np.add.at(bitmap, rows >> 3, (1 << (rows & 7)).astype(np.uint8))
         return bitmap
 

@@ -1,23 +1,41 @@
 """What the loops that Numba compiles have in common."""
 
-import os
 import threading
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
 
 from gnn.graph import fingerprint
 
-# Numba notices a change to a function's own file, but not to what it calls in another. So each version of
-# these files is cached in a folder of its own.
-_HERE = Path(__file__).parent
-_SOURCES = ("kernels", "graph", "stats", "walks", "comparing", "track_record")
-_VERSION = fingerprint("".join((_HERE / f"{name}.py").read_text("utf-8") for name in _SOURCES))
-_CACHES = Path(os.environ.get("NUMBA_CACHE_DIR") or _HERE / "__pycache__")
-numba.config.CACHE_DIR = str(_CACHES / f"kernels-{_VERSION:x}")  # type: ignore[attr-defined]
+Function = TypeVar("Function", bound=Callable)
 
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
+
+def compiler(sources: Iterable[Path], **options: Any) -> Callable[[Function], Function]:
+    """A decorator that compiles, and keeps the result for as long as none of the `sources` changes.
+
+    Numba notices a change to a function's own file, but not to what it calls or reads in another. So each
+    version of the sources is cached in a folder of its own.
+    """
+    version = fingerprint("".join(source.read_text("utf-8") for source in sources))
+    config: Any = numba.config
+
+    def compiled(function: Function) -> Function:
+        usual = config.CACHE_DIR
+        config.CACHE_DIR = str(Path(usual or _HERE / "__pycache__", f"kernels-{version:x}"))
+        try:
+            return numba.njit(function, cache=True, nogil=True, **options)
+        finally:
+            config.CACHE_DIR = usual
+
+    return compiled
+
+
+_HERE = Path(__file__).parent
+_SOURCES = ("kernels", "rows", "graph", "stats", "walks", "comparing", "track_record")
+kernel = compiler((_HERE / f"{name}.py" for name in _SOURCES), error_model="numpy")
 _scratch = threading.local()
 
 

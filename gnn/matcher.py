@@ -12,11 +12,8 @@ from gnn.pair_features import COLUMN, FEATURES
 from gnn.pairs import Surroundings
 from gnn.ranker import Ranker
 from gnn.shortlist import USUAL_COUNT, nearest, shortlist
-from gnn.stand_ins import profile_vectors, stand_in_vector
 from gnn.stats import describe
 from gnn.walks import likeness
-
-__all__ = ["Explanation", "Matcher", "Ranking", "describe", "profile_vectors", "stand_in_vector"]
 
 
 class Ranking(NamedTuple):

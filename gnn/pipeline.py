@@ -31,8 +31,6 @@ from gnn.settings import EncoderSettings
 from gnn.taste_training import fit_taste
 from gnn.train import OnStep
 
-__all__ = ["Evaluation", "Model", "train_model"]
-
 OnStage = Callable[[str, float], None]  # the stage that starts, and the share of the work that is done
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from gnn.graph import Graph, Kind
-from gnn.hashing import uniform
+from gnn.hashing import directions
+from gnn.index import unit
 
 WIDTH = 64
 AGE_PERIODS = np.array([40, 120])  # years
@@ -21,19 +22,19 @@ def profile_vectors(graph: Graph, rows: np.ndarray | None = None) -> np.ndarray:
         telling = graph.trait_kinds[traits] != Kind.GENDER
         known, which = np.unique(traits[telling], return_inverse=True)
         # A trace of the person's own direction keeps an empty profile on the sphere.
-        sums = 0.01 * _directions(graph.seeds[batch])
-        np.add.at(sums, owners[telling], _directions(graph.trait_keys[known])[which])
-        sums = _unit(sums)
+        sums = 0.01 * directions(graph.seeds[batch], WIDTH)
+        np.add.at(sums, owners[telling], directions(graph.trait_keys[known], WIDTH)[which])
+        sums = unit(sums)
         angles = 2 * np.pi * graph.ages[batch, None] / AGE_PERIODS
         waves = np.nan_to_num(np.hstack([np.cos(angles), np.sin(angles)]))
         sums[:, : waves.shape[1]] += 0.3 * waves
-        vectors[start : start + BATCH] = _unit(sums)
+        vectors[start : start + BATCH] = unit(sums)
     return vectors
 
 
 def stand_in_vector(graph: Graph, vectors: np.ndarray, person: int) -> np.ndarray:
     """A unit vector between the person's friends and those who share their traits, rare ones above all."""
-    total = 1e-6 * _directions(graph.seeds[[person]], vectors.shape[1])[0]
+    total = 1e-6 * directions(graph.seeds[[person]], vectors.shape[1])[0]
     friends = graph.friends.row(person)["row"][:MOST_HELPERS]
     total += vectors[friends].sum(axis=0)
     traits = graph.traits.row(person)
@@ -42,13 +43,4 @@ def stand_in_vector(graph: Graph, vectors: np.ndarray, person: int) -> np.ndarra
         holders = graph.holders.row(trait)
         borrowed = holders[:: len(holders) // MOST_HELPERS + 1]
         total += vectors[borrowed].mean(axis=0) * np.log((graph.size + 1) / len(holders)) / len(traits)
-    return _unit(total)
-
-
-def _directions(keys: np.ndarray, width: int = WIDTH) -> np.ndarray:
-    steps = np.arange(1, width + 1, dtype=np.uint64) * 0x9E3779B97F4A7C15
-    return (uniform(keys[:, None] + steps) - 0.5).astype(np.float32)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return unit(total)

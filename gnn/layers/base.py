@@ -1,6 +1,12 @@
 from torch import Tensor, nn
+from torch_geometric.nn import MessagePassing
 
 from gnn.edges import Edges
+
+
+def untemplated(kind: type[MessagePassing]) -> type[MessagePassing]:
+    """PyG generates code for TorchScript in a temporary file, and leaves that behind at every start."""
+    return type(kind.__name__, (kind,), {"_set_jittable_templates": lambda self: None})
 
 
 class Layer(nn.Module):

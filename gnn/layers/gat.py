@@ -2,7 +2,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import GATConv
 
 from gnn.edges import Edges
-from gnn.layers.base import Layer
+from gnn.layers.base import Layer, untemplated
 
 
 class Gat(Layer):
@@ -17,7 +17,7 @@ class Gat(Layer):
     def __init__(self, inputs: int, outputs: int, edge_width: int, aggregation: str) -> None:
         super().__init__()
         heads = 1 if outputs % 4 else 4
-        self.conv = GATConv(
+        self.conv = untemplated(GATConv)(
             inputs, outputs // heads, heads, edge_dim=edge_width, aggr=aggregation, bias=False
         )
 

@@ -2,7 +2,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import GCNConv
 
 from gnn.edges import Edges
-from gnn.layers.base import Layer
+from gnn.layers.base import Layer, untemplated
 
 
 class Gcn(Layer):
@@ -16,7 +16,7 @@ class Gcn(Layer):
     def __init__(self, inputs: int, outputs: int, edge_width: int, aggregation: str) -> None:
         super().__init__()
         # GCNConv would count degrees within the edges it is given, which may be a part of the graph.
-        self.conv = GCNConv(inputs, outputs, aggr=aggregation, normalize=False, bias=False)
+        self.conv = untemplated(GCNConv)(inputs, outputs, aggr=aggregation, normalize=False, bias=False)
 
     def forward(self, x: Tensor, edges: Edges) -> tuple[Tensor, Edges]:
         return self.conv(x, edges.looped.balanced), edges

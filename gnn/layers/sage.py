@@ -2,7 +2,7 @@ from torch import Tensor, nn
 from torch_geometric.nn import SAGEConv
 
 from gnn.edges import Edges
-from gnn.layers.base import Layer
+from gnn.layers.base import Layer, untemplated
 
 
 class Sage(Layer):
@@ -15,7 +15,7 @@ class Sage(Layer):
 
     def __init__(self, inputs: int, outputs: int, edge_width: int, aggregation: str) -> None:
         super().__init__()
-        self.conv = SAGEConv(inputs, outputs, aggr=aggregation, bias=False)
+        self.conv = untemplated(SAGEConv)(inputs, outputs, aggr=aggregation, bias=False)
 
     def forward(self, x: Tensor, edges: Edges) -> tuple[Tensor, Edges]:
         return self.conv(x, edges.balanced), edges

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from enum import IntFlag
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from django.utils import timezone
-from numba import njit
 
 from gnn.index import Eligible
+from gnn.kernels import compiler
 from gnn.rows import Rows
-from matchmaker.people.ages import ADULT, day_number
-from matchmaker.safety.visibility import may_see
+from matchmaker.people import ages
+from matchmaker.safety import visibility
 
 # One person, for one purpose, in half a cache line. All zeros is somebody whom nobody may see.
 FACTS = np.dtype(
@@ -71,8 +72,8 @@ _SELF, _UNSEEN, _OTHER_PURPOSE, _NOT_KNOWN_ADULTS, _FRIENDS, _REACTED = map(int,
 _BUCKETS = 8192
 
 # Nothing here allocates, and counting references to arrays would cost more than the rules do.
-_compiled = njit(cache=True, nogil=True, forceinline=True, _nrt=False)  # type: ignore[call-overload]
-_may_see = njit(may_see, forceinline=True)
+_compiled = compiler(map(Path, (__file__, ages.__file__, visibility.__file__)), forceinline=True, _nrt=False)
+_may_see = _compiled(visibility.may_see)
 
 
 class Rules(NamedTuple):
@@ -104,7 +105,7 @@ def _asking(rules: Rules, person: int, *, thorough: bool) -> Callable[[np.ndarra
     # Most people are in none of the three lists, and one look at this shows it.
     maybe_listed = np.zeros(_BUCKETS, np.bool_)
     maybe_listed[np.concatenate([blocked, friends, reacted_to]) % _BUCKETS] = True
-    asker = (int(person), day_number(timezone.localdate()), rules.adults_only, thorough)
+    asker = (int(person), ages.day_number(timezone.localdate()), rules.adults_only, thorough)
     arrays = (rules.facts, *rules.demands, *rules.traits, maybe_listed, blocked, friends, reacted_to)
 
     def ask(rows: np.ndarray) -> np.ndarray:
@@ -175,7 +176,7 @@ def _age(person: np.void, today: int) -> int:
 
 @_compiled
 def _known_adult(person: np.void, today: int) -> bool:
-    return person["born"] != 0 and _age(person, today) >= ADULT
+    return person["born"] != 0 and _age(person, today) >= ages.ADULT
 
 
 @_compiled

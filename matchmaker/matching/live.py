@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 
 from gnn.index import Index
-from gnn.matcher import Matcher, describe
+from gnn.matcher import Matcher
 from gnn.ranker import Ranker
 from gnn.stand_ins import profile_vectors, stand_in_vector
+from gnn.stats import describe
 from matchmaker.matching import folders
 from matchmaker.matching.directory import UNREAD, Directory
 from matchmaker.matching.models import Embedding, Snapshot

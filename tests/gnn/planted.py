@@ -3,8 +3,9 @@
 import numpy as np
 
 from gnn.graph import Graph, Kind, make_links
-from gnn.matcher import Matcher, profile_vectors
+from gnn.matcher import Matcher
 from gnn.ranker import Ranker
+from gnn.stand_ins import profile_vectors
 
 
 def graph_of(size, pairs=(), traits=(), ages=None, **columns):

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 from torch_geometric.nn import GATConv, GCNConv
@@ -120,3 +124,9 @@ def test_general_message_passing_updates_each_edge_from_its_two_ends():
     x[1] += 1
     changed = (layer(x, edges)[1].features != before).any(dim=1)
     assert torch.equal(changed, (edges.index == 1).any(dim=0))
+
+
+def test_making_layers_leaves_no_temporary_file(tmp_path):
+    code = "from gnn.encoder import KINDS\nfor kind in KINDS.values(): kind(4, 4, 1, 'mean')"
+    subprocess.run([sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)}, check=True)
+    assert not list(tmp_path.glob("*.py"))

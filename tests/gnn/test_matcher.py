@@ -8,9 +8,9 @@ import pytest
 
 from gnn.graph import Kind
 from gnn.index import distances
-from gnn.matcher import describe
 from gnn.rows import Rows
 from gnn.shortlist import shortlist
+from gnn.stats import describe
 from tests.gnn.planted import graph_of, random_community, strangers, untrained
 
 

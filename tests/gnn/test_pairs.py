@@ -3,9 +3,8 @@ import pytest
 
 from gnn import walks
 from gnn.graph import Kind
-from gnn.matcher import describe
 from gnn.pair_features import COLUMN, FEATURES
-from gnn.stats import CLUSTERING
+from gnn.stats import CLUSTERING, describe
 from tests.gnn.planted import distinct, graph_of, random_community, untrained
 
 

@@ -1,0 +1,1 @@
+"""A fictional community: its generator, and the demo that is made from it."""

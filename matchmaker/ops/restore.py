@@ -95,8 +95,8 @@ def _check_stopped() -> None:
 def _check_secret_key(secret_key: str, path: Path) -> None:
     if os.environ.get("MATCHMAKER_SECRET_KEY") and secret_key != settings.SECRET_KEY:
         raise BackupError(
-            "MATCHMAKER_SECRET_KEY is not the backup's key, so links would stop working and an import could "
-            f"bring back people who have left. Set it to what `unzip -p {path} {SECRET_KEY}` prints."
+            "MATCHMAKER_SECRET_KEY is not the backup's key, so invitations and other links would stop "
+            f"working. Set it to what `unzip -p {path} {SECRET_KEY}` prints."
         )
 
 

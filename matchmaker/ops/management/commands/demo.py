@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from matchmaker.accounts.links import sign_in_link
-from matchmaker.ops import demo
+from matchmaker.demo import community
 from matchmaker.ops.running import PORT, run_everything, take_port
 from matchmaker.ops.warming import warm_up
 from matchmaker.processes import COMMAND
@@ -37,7 +37,7 @@ class Command(BaseCommand):
         if not no_serve:
             take_port(port)
         call_command("migrate", verbosity=0, skip_checks=True)
-        accounts = demo.build(people)
+        accounts = community.build(people)
         if no_serve:
             warm_up()
             return

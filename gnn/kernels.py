@@ -3,17 +3,15 @@
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
 
 from gnn.graph import fingerprint
 
-Function = TypeVar("Function", bound=Callable)
 
-
-def compiler(sources: Iterable[Path], **options: Any) -> Callable[[Function], Function]:
+def compiler(sources: Iterable[Path], **options: Any) -> Callable[[Callable], Any]:
     """A decorator that compiles, and keeps the result for as long as none of the `sources` changes.
 
     Numba notices a change to a function's own file, but not to what it calls or reads in another. So each
@@ -22,7 +20,7 @@ def compiler(sources: Iterable[Path], **options: Any) -> Callable[[Function], Fu
     version = fingerprint("".join(source.read_text("utf-8") for source in sources))
     config: Any = numba.config
 
-    def compiled(function: Function) -> Function:
+    def compiled(function: Callable) -> Any:
         usual = config.CACHE_DIR
         config.CACHE_DIR = str(Path(usual or _HERE / "__pycache__", f"kernels-{version:x}"))
         try:

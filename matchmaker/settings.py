@@ -1,28 +1,25 @@
 """Settings, all driven by the environment."""
 
+import os
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
-import environ
 from celery.schedules import crontab
 from csp.constants import NONE, SELF
+from environ import Env
 
-from matchmaker.secret import kept_secret
+from matchmaker import environment as env
 
-env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
 
-HOME = Path(env.str("MATCHMAKER_HOME", "~/.matchmaker")).expanduser().resolve()
-HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-SECRET_KEY = env.str("MATCHMAKER_SECRET_KEY", "") or kept_secret(HOME / "secret_key")
-DEBUG = env.bool("MATCHMAKER_DEBUG", False)
+HOME = env.folder("MATCHMAKER_HOME", "~/.matchmaker")
+SECRET_KEY = env.text("MATCHMAKER_SECRET_KEY") or env.kept_secret(HOME / "secret_key")
+DEBUG = Env().bool("MATCHMAKER_DEBUG", False)
 
 # Web
 
-PUBLIC_URL = (env.str("MATCHMAKER_URL", "") or "http://127.0.0.1:8000").rstrip("/")
+PUBLIC_URL = env.site("MATCHMAKER_URL", "http://127.0.0.1:8000")
 _public = urlsplit(PUBLIC_URL)
-if _public.scheme not in ("http", "https") or not _public.hostname or any(_public[2:]):
-    raise SystemExit(f"MATCHMAKER_URL must look like https://meet.example.org, with no path: {PUBLIC_URL}")
 ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.lower()]
 if _public.scheme == "https":  # which a proxy in front provides
@@ -33,8 +30,9 @@ if _public.scheme == "https":  # which a proxy in front provides
     # HSTS for subdomains, and preloading, would bind the owner's other sites too.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Sign-in attempts are counted for each visitor's address, which proxies append to X-Forwarded-For.
-ALLAUTH_TRUSTED_PROXY_COUNT = int(env.str("MATCHMAKER_PROXIES", "") or _public.scheme == "https")
-METRICS_KEY = env.str("MATCHMAKER_METRICS_KEY", "")
+ALLAUTH_TRUSTED_PROXY_COUNT = env.number("MATCHMAKER_PROXIES", int(_public.scheme == "https"), least=0)
+WEB_WORKERS = env.number("MATCHMAKER_WEB_WORKERS", min(os.cpu_count() or 1, 4), least=1)
+METRICS_KEY = env.text("MATCHMAKER_METRICS_KEY")
 ROOT_URLCONF = "matchmaker.urls"
 WSGI_APPLICATION = "matchmaker.wsgi.application"
 
@@ -110,13 +108,14 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # serves from the packages, so there is no collectstatic step
 
-TIME_ZONE = env.str("MATCHMAKER_TIME_ZONE", "UTC")
+TIME_ZONE = env.time_zone("MATCHMAKER_TIME_ZONE")
 USE_I18N = False
 
 # Data
 
-DATABASE_URL = env.str("DATABASE_URL", "") or f"sqlite:///{quote(str(HOME / 'matchmaker.sqlite3'))}"
-DATABASES = {"default": env.db_url_config(DATABASE_URL) | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+_database = env.url("DATABASE_URL", "postgres://user:password@host/name", "postgresql", "sqlite")
+_database = _database or f"sqlite:///{quote(str(HOME / 'matchmaker.sqlite3'))}"
+DATABASES = {"default": Env.db_url_config(_database) | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # Readers never wait, and a writer queues for its turn at the start instead of failing halfway.
     DATABASES["default"]["OPTIONS"] = {
@@ -135,7 +134,7 @@ STORAGES = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-if _bucket := env.str("MATCHMAKER_S3_BUCKET", ""):  # boto3 reads the AWS_ variables itself
+if _bucket := env.text("MATCHMAKER_S3_BUCKET"):  # boto3 reads the AWS_ variables itself
     STORAGES["default"] = {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {"bucket_name": _bucket, "max_memory_size": 8 * 2**20},
@@ -143,7 +142,7 @@ if _bucket := env.str("MATCHMAKER_S3_BUCKET", ""):  # boto3 reads the AWS_ varia
 
 # Background work
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = env.url("REDIS_URL", "redis://host:6379/0", "rediss")
 QUEUE_FILE = HOME / "queue.sqlite3"
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{QUEUE_FILE}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits out any outage
@@ -155,33 +154,23 @@ CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # the sweep queues again what a broker outage lost
 CELERY_TIMEZONE = TIME_ZONE
+_periodic = {  # seconds, or a time of day
+    "connect.tasks.send_mail": 15,
+    "jobs.tasks.sweep_jobs": 30,
+    "rounds.tasks.sweep_rounds": 30,
+    "training.tasks.keep_snapshot_fresh": 60,
+    "ops.tasks.inspect_folders": 60,
+    "ops.tasks.tidy_up": crontab(minute="10"),
+    "console.tasks.delete_old_files": crontab(minute="20"),
+    "training.tasks.retrain_if_changed": crontab(hour="3", minute="30"),
+}
 CELERY_BEAT_SCHEDULE = {
-    "sweep-mail": {"task": "matchmaker.connect.tasks.send_mail", "schedule": 15, "options": {"expires": 15}},
-    "sweep-jobs": {"task": "matchmaker.jobs.tasks.sweep_jobs", "schedule": 30, "options": {"expires": 30}},
-    "keep-snapshot-fresh": {
-        "task": "matchmaker.training.tasks.keep_snapshot_fresh",
-        "schedule": 60,
-        "options": {"expires": 60},
-    },
-    "inspect-folders": {
-        "task": "matchmaker.ops.tasks.inspect_folders",
-        "schedule": 60,
-        "options": {"expires": 60},
-    },
-    "tidy-up": {"task": "matchmaker.ops.tasks.tidy_up", "schedule": crontab(minute="10")},
-    "sweep-rounds": {
-        "task": "matchmaker.rounds.tasks.sweep_rounds",
-        "schedule": 30,
-        "options": {"expires": 30},
-    },
-    "delete-old-files": {
-        "task": "matchmaker.console.tasks.delete_old_files",
-        "schedule": crontab(minute="20"),
-    },
-    "retrain-nightly": {
-        "task": "matchmaker.training.tasks.retrain_if_changed",
-        "schedule": crontab(hour="3", minute="30"),
-    },
+    task: {
+        "task": f"matchmaker.{task}",
+        "schedule": when,
+        "options": {"expires": when} if isinstance(when, int) else {},  # sweeps must not pile up
+    }
+    for task, when in _periodic.items()
 }
 # Each kind of job: the function that does it, and the Celery queue that it waits in.
 JOB_KINDS = {
@@ -212,12 +201,13 @@ ACCOUNT_RATE_LIMITS = {"signup": "120/m/ip", "login": "120/m/ip"}  # a whole eve
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_SESSION_REMEMBER = True
 
-EMAIL_URL = env.str("EMAIL_URL", "")  # without one, no mail is sent
+# Without one, no mail is sent.
+EMAIL_URL = env.url("EMAIL_URL", "smtp+tls://user:password@host:587", *Env.EMAIL_SCHEMES)
 if EMAIL_URL:
-    globals().update(env.email_url_config(EMAIL_URL))
+    globals().update(Env.email_url_config(EMAIL_URL))
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if EMAIL_URL else "none"
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"matchmaker@{urlsplit(PUBLIC_URL).hostname}"
+DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM", f"matchmaker@{_public.hostname}")
 
 CACHES = {"default": {"BACKEND": "matchmaker.safety.cache.SharedCache"}}
 

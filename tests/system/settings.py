@@ -3,7 +3,7 @@
 from matchmaker.settings import *  # noqa: F403
 from matchmaker.settings import CELERY_BEAT_SCHEDULE, JOB_KINDS
 
-del CELERY_BEAT_SCHEDULE["retrain-nightly"]
+del CELERY_BEAT_SCHEDULE["training.tasks.retrain_if_changed"]
 for entry in CELERY_BEAT_SCHEDULE.values():
     if isinstance(entry["schedule"], int):
         entry["schedule"] = 2

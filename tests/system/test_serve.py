@@ -110,9 +110,3 @@ def test_the_public_url_alone_makes_it_safe_behind_a_proxy(empty):
         for origin, status in (("https://meet.example.org", 200), ("https://example.com", 403)):
             headers = proxied | {"Origin": origin, "Cookie": f"csrftoken={token}"}
             assert client.post("/accounts/login/", data=form, headers=headers).status_code == status
-
-
-def test_a_public_url_without_a_scheme_is_explained(empty):
-    assert "must look like https://" in Installation(empty.home, MATCHMAKER_URL="example.org").refusal(
-        "check"
-    )

@@ -12,7 +12,6 @@ from matchmaker.ops import metrics
 from matchmaker.ops.running import HOST, PORT, check_port
 from matchmaker.processes import PARENT
 
-MOST_WORKERS = 4
 THREADS = 8  # for each worker, each with its own database connection
 FINISH_REQUESTS_WITHIN_SECONDS = 5
 # A request's arithmetic is small, and the workers already fill the cores.
@@ -26,14 +25,8 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default=HOST)
         parser.add_argument("--port", type=int, default=PORT)
-        parser.add_argument(
-            "--workers",
-            type=int,
-            default=os.environ.get("MATCHMAKER_WEB_WORKERS") or min(os.cpu_count() or 1, MOST_WORKERS),
-            help=f"processes; by default MATCHMAKER_WEB_WORKERS, or one for each core up to {MOST_WORKERS}",
-        )
 
-    def handle(self, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(self, host: str, port: int, **options: Any) -> None:
         check_port(host, port)
         os.environ.update(ONE_THREAD | {PARENT: str(os.getpid())})
         if settings.METRICS_KEY:
@@ -46,7 +39,7 @@ class Command(BaseCommand):
             port=port,
             http=HTTPModes.http1,
             websockets=False,
-            workers=workers,
+            workers=settings.WEB_WORKERS,
             blocking_threads=THREADS,
             blocking_threads_idle_timeout=600,
             respawn_failed_workers=True,

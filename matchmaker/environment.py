@@ -1,0 +1,82 @@
+"""Reading the environment. A wrong value stops the program with what was expected."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+T = TypeVar("T")
+
+
+def text(name: str, default: str = "") -> str:
+    """An empty variable counts as unset, which is how Compose and shell scripts leave one out."""
+    return os.environ.get(name) or default
+
+
+def folder(name: str, default: str) -> Path:
+    """Made if need be, for this user alone."""
+    path = Path(text(name, default)).expanduser().resolve()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SystemExit(f"{name} must be a folder, and {path} cannot be made: {error.strerror}.") from None
+    if not os.access(path, os.W_OK):
+        raise SystemExit(f"{name} must be a folder that this user may write to, and {path} is not.")
+    return path
+
+
+def number(name: str, default: int, least: int) -> int:
+    def parse(value: str) -> int:
+        if int(value) < least:
+            raise ValueError
+        return int(value)
+
+    return _parsed(name, str(default), parse, f"a whole number, {least} or more")
+
+
+def time_zone(name: str) -> str:
+    return _parsed(name, "UTC", lambda value: ZoneInfo(value).key, "a zone such as Europe/Berlin")
+
+
+def url(name: str, example: str, *other_schemes: str) -> str:
+    """A server's address, or empty if unset."""
+
+    def parse(value: str) -> str:
+        parts = urlsplit(value)
+        if value and (parts.scheme not in (urlsplit(example).scheme, *other_schemes) or parts.port == 0):
+            raise ValueError
+        return value
+
+    return _parsed(name, "", parse, f"like {example}, with any / # ? or @ in a password percent-encoded")
+
+
+def site(name: str, default: str) -> str:
+    def parse(value: str) -> str:
+        parts = urlsplit(value.rstrip("/"))
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or any(parts[2:]):
+            raise ValueError
+        return parts.geturl()
+
+    return _parsed(name, default, parse, "like https://meet.example.org, with no path")
+
+
+def kept_secret(path: Path) -> str:
+    """The secret in `path`, made on first use. Processes that start together get the same one."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, contextlib.suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            path.hardlink_to(draft.name)
+    return path.read_text().strip()
+
+
+def _parsed(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
+    try:
+        return parse(text(name, default))
+    except (ValueError, KeyError, OSError):  # the value is not repeated, as it may hold a password
+        raise SystemExit(f"{name} must be {expected}.") from None

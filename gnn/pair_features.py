@@ -24,7 +24,7 @@ OWN = {
     walks.INSIDE: Feature("mutual friends inside the asker's circle", 0.05),
     walks.LOOSE: Feature("mutual friends outside the asker's circle", 0.01),
     walks.CLUSTERED: Feature("mutual friends whose friends know each other", 0.1),
-    walks.CLOSE: Feature("closeness to the mutual friends", 0.5, 1, shown=True),
+    walks.CLOSE: Feature("closeness to the mutual friends", 0.5, 1),  # private, so never shown
     walks.RECENT: Feature("recent mutual friends", 0.02, 0.1),
     walks.KINDRED: Feature("like-minded mutual friends", 0.02),
     walks.THREE_STEPS: Feature("friends among the best friends of friends", 0.01),

@@ -10,7 +10,7 @@ from matchmaker.connect.actions import open_conversation, react, send_message
 from matchmaker.console import figures
 from matchmaker.console.models import AuditEntry
 from matchmaker.matching.lists import Search, find_matches
-from matchmaker.people.actions import note_matches_shown
+from matchmaker.people.actions import note_matches_shown, set_closeness
 from matchmaker.people.models import Friendship, Person
 from matchmaker.people.photos import add_photo
 from matchmaker.safety.actions import report
@@ -166,7 +166,17 @@ def test_the_inspector_gives_the_rank_features_and_reasons(console):
     shown = inspect(console).text
     for part in ("number 1 for", "Shared interests", "both into Go"):
         assert part in shown
-    assert "Close mutual friends" not in shown
+
+
+def test_the_inspector_does_not_give_away_how_close_a_friend_is_said_to_be(console):
+    ann, bo, cy = make_person("Ann"), make_person("Bo"), make_person("Cy")
+    make_friends(ann, cy), make_friends(bo, cy)
+    set_closeness(ann, cy, 1)
+    distant = inspect(console).context["features"]
+    set_closeness(ann, cy, 3)
+    close = inspect(console).context["features"]
+    assert close["mutual friends"] == 1
+    assert [name for name in close if "similarity" not in name and close[name] != distant[name]] == []
 
 
 @pytest.mark.parametrize(

@@ -23,10 +23,6 @@ for own, subject in zip(OWN_DEAL_BREAKERS, SUBJECTS, strict=True):
     RULES[own] = f"{{other}} does not meet {{person}}'s deal-breaker on {subject}."
     RULES[Objection[f"THEIR_{own.name}"]] = f"{{person}} does not meet {{other}}'s deal-breaker on {subject}."
 
-PRIVATE_FEATURES = {
-    "close mutual friends"
-}  # with one mutual friend, it gives away what was said of closeness
-
 
 class PairForm(forms.Form):
     other = PersonField(label="Is this person suggested")
@@ -57,6 +53,6 @@ def inspector(request: HttpRequest) -> HttpResponse:
         form=form,
         standing=found,
         exclusions=exclusions(found.objections, **form.cleaned_data),
-        features={name: value for name, value in found.features.items() if name not in PRIVATE_FEATURES},
+        features=found.features,
         **form.cleaned_data,
     )

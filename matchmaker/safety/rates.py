@@ -1,6 +1,7 @@
 """Rate limits, for pages and the API alike."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from time import time
 
@@ -29,7 +30,9 @@ class Rate:
         key = f"rate:{self.of.replace(' ', '-')}:{who}:{window:.0f}"
         try:
             used = cache.incr(key)
-        except ValueError:  # the first in this window
-            cache.add(key, used := 1, 2 * self.seconds)
+        except ValueError:  # the first in this window, unless another process adds it sooner
+            if not cache.add(key, used := 1, 2 * self.seconds):
+                with suppress(ValueError):  # a full disk has not kept it
+                    used = cache.incr(key)
         if used > self.count:
             raise TooFastError(self, math.ceil(self.seconds - elapsed))

@@ -25,3 +25,17 @@ def test_counting_goes_on_and_is_shared_while_redis_is_down(settings):
         one, other = (SharedCache("", settings.CACHES["default"]) for _ in range(2))
         assert one.add("count", 1)
         assert other.incr("count") == 2
+
+
+def test_two_requests_that_both_find_the_window_empty_are_both_counted(monkeypatch):
+    rate, add = Rate("likes", 1, 60), SharedCache.add
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(SharedCache, "add", add)
+        rate.spend(1)
+        return add(*arguments)
+
+    monkeypatch.setattr(rates, "time", lambda: 0)
+    monkeypatch.setattr(SharedCache, "add", overtaken)
+    with pytest.raises(TooFastError):
+        rate.spend(1)

@@ -1,31 +1,26 @@
 """The one rule for who may see, or act on, whom."""
 
 from collections.abc import Sequence
-from itertools import product
+from typing import TypeVar
 
+import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from matchmaker.people.models import VISIBLE, Person
 from matchmaker.safety.models import Block
 
+Fact = TypeVar("Fact", np.bool_, Q)
 
-def may_see(viewer_is_visible: bool, other_is_visible: bool, blocked_either_way: bool) -> bool:
-    """Takes plain facts, so that matching can compile it and apply it to its arrays."""
-    return viewer_is_visible and other_is_visible and not blocked_either_way
+
+def may_see(viewer_is_visible: Fact, other_is_visible: Fact, blocked_either_way: Fact) -> Fact:
+    """Written with operators, so that matching can compile it and the database can filter by it."""
+    return viewer_is_visible & other_is_visible & ~blocked_either_way
 
 
 def everybody_visible_to(viewer: Person) -> QuerySet[Person]:
-    """The same rule as a query, for lists that the database must search, count or cut into pages."""
-    blocks = Block.objects.filter(
-        Q(person=viewer, target=OuterRef("pk")) | Q(person=OuterRef("pk"), target=viewer)
-    )
-    allowed = Q(pk__in=[])
-    for is_visible, is_blocked in product((True, False), repeat=2):
-        if may_see(viewer.visible, is_visible, is_blocked):
-            allowed |= (VISIBLE if is_visible else ~VISIBLE) & Q(
-                Exists(blocks) if is_blocked else ~Exists(blocks)
-            )
-    return Person.objects.filter(allowed)
+    other = OuterRef("pk")
+    blocks = Block.objects.filter(Q(person=viewer, target=other) | Q(person=other, target=viewer))
+    return Person.objects.filter(may_see(Q() if viewer.visible else Q(pk__in=[]), VISIBLE, Q(Exists(blocks))))
 
 
 def visible_to(viewer: Person, people: Sequence[Person]) -> list[Person]:

@@ -18,7 +18,7 @@ from matchmaker.people.photos import file_name
 from matchmaker.rounds.models import Participant
 from matchmaker.safety.visibility import sees
 
-BOOKKEEPING = {"id", "user", "revision", "edited_fields"}
+BOOKKEEPING = {"id", "user", "revision", "edited_fields", "search_name"}
 
 
 def archive_of(person: Person) -> BytesIO:

@@ -7,7 +7,7 @@ from statistics import geometric_mean
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from matchmaker.people import photos
@@ -37,7 +37,7 @@ def update_profile(person: Person, *, by_member: bool, **fields: Any) -> None:
             changed["edited_fields"] = sorted({*person.edited_fields, *changed})
         for name, value in changed.items():
             setattr(person, name, value)
-        person.save(update_fields=changed)
+        person.save(update_fields=[*changed, "search_name"])
 
 
 def set_deal_breakers(person: Person, purpose: str, *, by_member: bool, **fields: Any) -> DealBreakers:
@@ -77,11 +77,19 @@ def befriend(
 
 
 def unfriend(one: Person, other: Person, *, by_member: bool) -> None:
-    pair = Friendship.of(one, other)
     with changing(one, other):
-        ended, _ = Friendship.objects.filter(**pair).delete()
-        if ended and by_member:
-            EndedFriendship.objects.get_or_create(**pair)
+        friendship = Friendship.objects.filter(**Friendship.of(one, other))
+        if by_member:
+            end_for_good(friendship)
+        else:
+            friendship.delete()
+
+
+def end_for_good(friendships: QuerySet[Friendship]) -> None:
+    """Inside `changing`, end friendships as a member or a block does: no import brings them back."""
+    ended = [EndedFriendship(**pair) for pair in friendships.values("low_id", "high_id")]
+    EndedFriendship.objects.bulk_create(ended, batch_size=1000, ignore_conflicts=True)
+    friendships.delete()
 
 
 def set_closeness(person: Person, friend: Person, closeness: int) -> None:

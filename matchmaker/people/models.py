@@ -6,11 +6,13 @@ from django.db import models
 from django.db.models import F, Q
 
 from matchmaker.people.ages import OLDEST, age_of
+from matchmaker.people.text import searchable
 
 MAX_INTERESTS = 200
 MAX_INTEREST_LENGTH = 300
 MAX_BIO_LENGTH = 2000
 MAX_PHOTOS = 6
+MOST_WORDS_SEARCHED = 5
 
 VISIBLE = Q(status="active", suspended=False)  # `Person.visible` as a filter
 
@@ -60,6 +62,13 @@ class Question(models.Model):
         return self.text
 
 
+class SearchNameField(models.TextField):
+    """Follows `name`. It is stored because SQLite knows neither accents nor case outside ASCII."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        return searchable(model_instance.name)
+
+
 class Person(models.Model):
     """A node of the graph. Change one only inside `changes.changing`, or matching will not notice."""
 
@@ -80,6 +89,7 @@ class Person(models.Model):
     suspended = models.BooleanField(default=False)
 
     name = models.CharField(max_length=200, blank=True)
+    search_name = SearchNameField(default="", editable=False)
     email = models.EmailField(blank=True)
     birth_date = models.DateField(null=True, blank=True)
     birth_date_is_estimate = models.BooleanField(default=False, help_text="Only an age was given.")
@@ -141,6 +151,12 @@ class Person(models.Model):
     @staticmethod
     def is_visible(status: str, suspended: bool) -> bool:
         return status == "active" and not suspended
+
+    @staticmethod
+    def named(typed: str) -> Q:
+        """A filter for names that hold each of these words, in any case and with or without accents."""
+        words = searchable(typed).split()[:MOST_WORDS_SEARCHED]
+        return Q(*(("search_name__contains", word) for word in words or [typed]))
 
     def seeks(self, purpose: str) -> bool:
         return self.looking_for in (purpose, Person.LookingFor.BOTH)

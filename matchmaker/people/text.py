@@ -1,11 +1,9 @@
 """When two things that people typed are the same thing."""
 
-import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 
 GENDER_SPELLINGS = {
     "woman": ("women", "female", "f", "w"),
@@ -13,8 +11,6 @@ GENDER_SPELLINGS = {
     "non-binary": ("nonbinary", "non binary", "nb", "enby"),
 }
 _GENDERS = {spelling: gender for gender, spellings in GENDER_SPELLINGS.items() for spelling in spellings}
-ACCENTS = "[\u0300-\u036f]"  # as characters of their own
-ALPHABETS_END = 0x2000  # Latin, Greek and Cyrillic letters lie before it
 
 
 def tidy(text: str) -> str:
@@ -41,30 +37,17 @@ def distinct(texts: Iterable[str]) -> list[str]:
     return [text for text in kept.values() if text]
 
 
-def name_pattern(typed: str) -> str:
-    """A regular expression that finds this in any case, with or without accents.
-
-    It lists each letter's forms, as SQLite knows neither accents nor the case of letters outside ASCII.
-    """
-    forms = _forms_of_letters()
-    return "".join(
-        f"[{forms[_bare(one)]}]{ACCENTS}*" if _bare(one) in forms else re.escape(one)
-        for one in unicodedata.normalize("NFC", typed)
-    )
+def searchable(text: str) -> str:
+    """The form in which names are searched: case and accents do not count."""
+    return text.lower() if text.isascii() else "".join(map(_bare, unicodedata.normalize("NFKD", text)))
 
 
+@lru_cache(maxsize=10_000)
 def _bare(letter: str) -> str:
     """By its name, since "ø" and "ł" do not decompose."""
+    if unicodedata.combining(letter):
+        return ""
     if letter.isalpha() and " WITH " in (name := unicodedata.name(letter, "")):
         with suppress(KeyError):
             letter = unicodedata.lookup(name.partition(" WITH ")[0])
-    folded = letter.upper().casefold()
-    return folded if len(folded) == 1 else letter.lower()
-
-
-@cache
-def _forms_of_letters() -> dict[str, str]:
-    forms: dict[str, str] = defaultdict(str)
-    for letter in filter(str.isalpha, map(chr, range(ALPHABETS_END))):
-        forms[_bare(letter)] += letter
-    return dict(forms)
+    return letter.upper().casefold()

@@ -1,6 +1,7 @@
 import pytest
+from django.core.management import call_command
 
-from matchmaker.people.models import EndedFriendship, Friendship
+from matchmaker.people.models import EndedFriendship, Friendship, Person
 from tests.factories import make_friends, make_person
 from tests.pages.scenes import HTMX, at, client_of, make_member
 
@@ -63,10 +64,34 @@ def test_people_are_found_by_any_part_of_their_name(typed, expected):
         ("ольга", {"ОЛЬГА"}),
         ("(jo)", {"Ann (Jo)"}),
         ("j.s", set()),
+        ("\u0301\u0301", set()),
+        ("strauss ISIK", {"Işık Strauß"}),
+        ("امير", {"أمير"}),
     ],
 )
 def test_a_search_overlooks_accents_and_takes_punctuation_as_typed(typed, names):
-    for name in ("José", "JOSE", "Jose\u0301 Ruiz", "Søren Łukasz", "ОЛЬГА", "Ann (Jo)"):
+    for name in (
+        "José",
+        "JOSE",
+        "Jose\u0301 Ruiz",
+        "Søren Łukasz",
+        "ОЛЬГА",
+        "Ann (Jo)",
+        "Işık Strauß",
+        "أمير",
+    ):
         make_person(name)
     found = client_of(make_member()).get("/friends/search/", {"name": typed}).context["found"]
     assert {tie.card.name for tie in found} == names
+
+
+def test_a_search_finds_the_latest_name_whether_it_was_imported_or_typed(tmp_path):
+    def found(typed):
+        return list(Person.objects.filter(Person.named(typed)).values_list("name", flat=True))
+
+    for name, typed in [("Zoë", "zoe"), ("Chloé", "chloe")]:
+        (tmp_path / "people.csv").write_text(f"id,name\n1,{name}\n", "utf-8")
+        call_command("import_community", str(tmp_path / "people.csv"), "--visible")
+        assert found(typed) == [name]
+    client_of(Person.objects.get()).post("/me/edit/", {"name": "Renée"})
+    assert (found("renee"), found("chloe")) == (["Renée"], [])

@@ -90,3 +90,11 @@ def test_a_departure_is_recognised_under_another_secret_key(settings):
     departure = Departure.objects.get()
     assert departure.email_digest == actions.departure_digest("ada@example.org")
     assert departure.id_digest == actions.departure_digest("a7") != actions.departure_digest("A7")
+
+
+def test_many_friendships_are_ended_for_good_at_once():
+    person, *friends = (make_person() for _ in range(4))
+    kept, *_ = (make_friends(person, friend) for friend in friends)
+    actions.end_for_good(Friendship.objects.exclude(pk=kept.pk))
+    assert list(Friendship.objects.all()) == [kept]
+    assert {one.high for one in EndedFriendship.objects.all()} == set(friends[1:])

@@ -16,7 +16,6 @@ from matchmaker.pages.cards import Card, card
 from matchmaker.pages.forms.talking import NameSearchForm, key_from
 from matchmaker.people.actions import CLOSENESS, friends_of, set_closeness
 from matchmaker.people.models import Friendship, Person
-from matchmaker.people.text import name_pattern
 from matchmaker.safety.visibility import everybody_visible_to
 
 FRIENDS_PER_PAGE = 40
@@ -71,9 +70,9 @@ def search(request: HttpRequest, member: Person) -> HttpResponse:
     form = NameSearchForm(request.GET)
     context = {}
     if form.is_valid():
-        people = everybody_visible_to(member).exclude(pk=member.pk)
-        for word in form.cleaned_data["name"].split()[:5]:
-            people = people.filter(name__regex=name_pattern(word))
+        people = (
+            everybody_visible_to(member).filter(Person.named(form.cleaned_data["name"])).exclude(pk=member.pk)
+        )
         found = ties(member, list(people.order_by("name", "pk")[:MOST_PEOPLE_FOUND]))
         context = {"found": found, "searched": True, "is_cut": len(found) == MOST_PEOPLE_FOUND}
     return render(request, "pages/_found.html" if is_htmx(request) else "pages/search.html", context)

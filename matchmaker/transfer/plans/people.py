@@ -7,6 +7,7 @@ import numpy as np
 
 from matchmaker.people.changes import IDS_PER_QUERY
 from matchmaker.people.models import Person, new_public_id
+from matchmaker.people.text import searchable
 from matchmaker.transfer import bulk
 from matchmaker.transfer.options import Options
 from matchmaker.transfer.plans.answers import AnswersPlan
@@ -19,6 +20,7 @@ from matchmaker.transfer.sheets import ABSENT, Column, Sheet
 
 # Once somebody has an account, these are theirs whether or not they have touched them.
 OWNED_BY_ACCOUNT = ("email", "status")
+WRITTEN = (*FIELDS, "search_name")
 NOBODY: dict[str, Any] = {"pk": NEW, "user": None, "edited_fields": []} | {
     name: getattr(Person(), name) for name in FIELDS
 }
@@ -47,12 +49,12 @@ class PeoplePlan:
     def write(self, revision: int) -> None:
         self._answers.write()
         new = ((new_public_id(), revision, *row) for row in self._new)
-        bulk.insert(Person, ("public_id", "revision", "external_id", *FIELDS), new)
+        bulk.insert(Person, ("public_id", "revision", "external_id", *WRITTEN), new)
         for external_id, pk in (
             Person.objects.filter(revision=revision).values_list("external_id", "pk").iterator()
         ):
             self._roster.pks[self._roster.numbers[external_id]] = pk
-        bulk.update(Person, ("revision", *FIELDS), ((revision, *row) for row in self._changed))
+        bulk.update(Person, ("revision", *WRITTEN), ((revision, *row) for row in self._changed))
         self._deal_breakers.write(self._roster)
 
     def _first_rows(self) -> dict[str, int]:
@@ -104,7 +106,7 @@ class PeoplePlan:
                 wanted |= fields
             elif any(stored[key] != value for key, value in fields.items()):
                 keeps = True
-        row = map(wanted.__getitem__, FIELDS)
+        row = (*map(wanted.__getitem__, FIELDS), searchable(wanted["name"]))
         if stored is NOBODY:
             self._new.append((external_id, *row))
             report.count("people", added=1)

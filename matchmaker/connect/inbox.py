@@ -13,6 +13,13 @@ def may_talk(person: Person, other: Person) -> bool:
     return any(tie.filter(**pair).exists() for tie in ties)
 
 
+def may_unmatch(person: Person, other: Person) -> bool:
+    pair = Pair.of(person, other)
+    return (
+        Match.objects.filter(**pair).exists() or Conversation.objects.filter(**pair, introduced=True).exists()
+    )
+
+
 def seats_of(person: Person) -> QuerySet[Seat]:
     """The conversations that are open to `person`: with matches, friends, or people introduced."""
     pair = {"low": OuterRef("conversation__low"), "high": OuterRef("conversation__high")}

@@ -1,17 +1,22 @@
 """Who is asking, and whether they may. Every member's page goes through here."""
 
+import math
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
 from matchmaker.connect.mail import can_send_mail
+from matchmaker.matching.eligibility import Objection
+from matchmaker.matching.pairs import objections_to
+from matchmaker.pages import limits
 from matchmaker.people.models import Community, Person, Purpose
 from matchmaker.safety.rates import TooFastError
 from matchmaker.safety.visibility import everybody_visible_to
@@ -56,14 +61,8 @@ def _turned_away(request: HttpRequest, even_if_unseen: bool) -> HttpResponse | N
 
 
 def too_fast(request: HttpRequest, error: TooFastError) -> HttpResponse:
-    minutes = -(-error.retry_after // 60)
-    wait = (
-        "a minute"
-        if minutes == 1
-        else f"{minutes} minutes"
-        if minutes < 120
-        else f"{-(-minutes // 60)} hours"
-    )
+    minutes = math.ceil(error.retry_after / 60)
+    wait = f"{minutes} minute{pluralize(minutes)}" if minutes < 120 else f"{math.ceil(minutes / 60)} hours"
     problem = f"That's a lot of {error.rate.of}. Please try again in {wait}."
     response = refusal(request, problem, status=429)
     response["Retry-After"] = error.retry_after
@@ -101,6 +100,11 @@ def other_or_404(member: Person, public_id: str) -> Person:
     return get_object_or_404(everybody_visible_to(member).exclude(pk=member.pk), public_id=public_id)
 
 
+def may_react(member: Person, other: Person, purpose: str) -> bool:
+    """Only to somebody in one's own list, or trying would tell who is open to dating."""
+    return not objections_to(member, other, purpose) & ~Objection.REACTED
+
+
 def purposes_of(request: HttpRequest, member: Person) -> list[str]:
     """The lists that this member has."""
     if not (member.seeks(Purpose.DATES) and community_of(request).dating_enabled):
@@ -114,3 +118,11 @@ def purpose_or_404(request: HttpRequest, member: Person) -> str:
     if purpose not in purposes:
         raise Http404
     return purpose
+
+
+def posted(request: HttpRequest, member: Person) -> QueryDict | None:
+    """The data for a form that changes the member."""
+    if request.method != "POST":
+        return None
+    limits.CHANGES.spend(member.pk)
+    return request.POST

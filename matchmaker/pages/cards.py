@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from django.urls import reverse
 
-from matchmaker.people.models import Person
+from matchmaker.people.models import Person, Question
 from matchmaker.people.places import chord, position
 
 BANDS = [(25, "Nearby"), (100, "Within 100 km"), (500, "Within 500 km"), (2000, "Within 2,000 km")]
@@ -53,6 +54,21 @@ def card(viewer: Person, person: Person, reasons: list[str] | None = None) -> Ca
         band=distance_band(viewer, person) if viewer != person else "",
         reasons=reasons or [],
     )
+
+
+def full_profile(viewer: Person, person: Person) -> dict[str, Any]:
+    """All that is not withheld."""
+    return {
+        "card": card(viewer, person),
+        "bio": person.bio,
+        "interests": person.interests,
+        "photos": [photo_url(person, key, "large") for key in person.photos],
+        "answers": [
+            (question.text, person.answers[question.key])
+            for question in Question.objects.all()
+            if person.answers.get(question.key) and person.shows(f"answer:{question.key}")
+        ],
+    }
 
 
 def photo_url(person: Person, key: str, size: str) -> str:

@@ -1,7 +1,19 @@
 from django.urls import include, path, register_converter
 from django.urls.converters import StringConverter
 
-from matchmaker.pages.views import friends, joining, likes, matches, me, people, pictures, privacy, talk
+from matchmaker.pages.views import (
+    friends,
+    joining,
+    likes,
+    matches,
+    me,
+    notices,
+    people,
+    pictures,
+    privacy,
+    safety,
+    talk,
+)
 
 
 class RandomId(StringConverter):
@@ -36,23 +48,23 @@ urlpatterns = [
     path("people/<id:public_id>/friendship/", friends.change_friendship, name="friendship"),
     path("people/<id:public_id>/talk/", talk.start, name="talk"),
     path("people/<id:public_id>/unmatch/", people.unmatch, name="unmatch"),
-    path("people/<id:public_id>/block/", people.block, name="block"),
-    path("people/<id:public_id>/unblock/", people.unblock, name="unblock"),
-    path("people/<id:public_id>/report/", people.report, name="report"),
+    path("people/<id:public_id>/block/", safety.block, name="block"),
+    path("people/<id:public_id>/unblock/", safety.unblock, name="unblock"),
+    path("people/<id:public_id>/report/", safety.report, name="report"),
     path("people/<id:public_id>/photos/<id:key>/<slug:size>.webp", pictures.photo, name="photo"),
     path("avatars/<id:public_id>.svg", pictures.avatar, name="avatar"),
     path("messages/", talk.conversations, name="inbox"),
     path("messages/<id:public_id>/", talk.conversation, name="conversation"),
     path("messages/<id:public_id>/leave/", talk.leave, name="leave"),
-    path("notices/", talk.notices, name="notices"),
-    path("badges/", talk.badges, name="badges"),
+    path("notices/", notices.notices, name="notices"),
+    path("badges/", notices.badges, name="badges"),
     path("me/", me.own_profile, name="me"),
     path("me/edit/", me.edit, name="edit"),
     path("me/interests/", me.add_interest, name="add_interest"),
     path("me/photos/", pictures.change_photos, name="photos"),
     path("me/settings/", privacy.settings, name="settings"),
     path("me/pause/", privacy.pause, name="pause"),
-    path("me/blocked/", privacy.blocked, name="blocked"),
+    path("me/blocked/", safety.blocked, name="blocked"),
     path("me/download/", privacy.download, name="download"),
     path("me/delete/", privacy.delete, name="delete"),
     path("unsubscribe/<str:token>/", privacy.unsubscribe, name="unsubscribe"),

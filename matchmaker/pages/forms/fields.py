@@ -11,6 +11,7 @@ from django.urls import reverse_lazy
 from matchmaker.people.ages import ADULT, OLDEST, age_of
 from matchmaker.people.text import GENDER_SPELLINGS, distinct, fold, tidy
 
+LARGEST_KEY = 2**63 - 1
 COMMON_GENDERS = list(GENDER_SPELLINGS)
 SUGGEST_INTERESTS = reverse_lazy("suggest_interests")
 
@@ -94,3 +95,11 @@ def _of_an_adult(birth_date: date) -> None:
         raise ValidationError(f"Members must be {ADULT} or older.")
     if age_of(birth_date) > OLDEST:
         raise ValidationError("Please check the year.")
+
+
+def key_from(text: str | None) -> int | None:
+    """A row's key from a query string, or None if that is not one."""
+    try:
+        return forms.IntegerField(min_value=0, max_value=LARGEST_KEY).clean(text)
+    except forms.ValidationError:
+        return None

@@ -1,10 +1,6 @@
 """Finding people by name, and friendships from request to end."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -12,41 +8,17 @@ from matchmaker.connect.actions import drop_friend_request, end_friendship, requ
 from matchmaker.connect.inbox import requests_from, requests_to
 from matchmaker.pages import limits
 from matchmaker.pages.access import is_htmx, member_page, other_or_404
-from matchmaker.pages.cards import Card, card
-from matchmaker.pages.forms.talking import NameSearchForm, key_from
+from matchmaker.pages.cards import card
+from matchmaker.pages.forms.fields import key_from
+from matchmaker.pages.forms.talking import NameSearchForm
+from matchmaker.pages.ties import Tie, ties
 from matchmaker.people.actions import CLOSENESS, friends_of, set_closeness
-from matchmaker.people.models import Friendship, Person
+from matchmaker.people.models import Person
 from matchmaker.safety.visibility import everybody_visible_to
 
 FRIENDS_PER_PAGE = 40
 MOST_REQUESTS_SHOWN = 50
 MOST_PEOPLE_FOUND = 12
-
-
-@dataclass
-class Tie:
-    """How somebody stands to the member."""
-
-    card: Card
-    state: str  # "friend", "asked", "asks" or ""
-    closeness: int | None  # as the member said; never as the other did
-    levels = CLOSENESS
-
-
-def ties(member: Person, people: Sequence[Person]) -> list[Tie]:
-    states = dict.fromkeys(
-        requests_from(member).filter(target__in=people).values_list("target", flat=True), "asked"
-    )
-    states |= dict.fromkeys(
-        requests_to(member).filter(person__in=people).values_list("person", flat=True), "asks"
-    )
-    friendships = Friendship.objects.filter(Q(low=member, high__in=people) | Q(high=member, low__in=people))
-    closeness = dict(
-        (one.high_id, one.low_closeness) if one.low_id == member.pk else (one.low_id, one.high_closeness)
-        for one in friendships
-    )
-    states |= dict.fromkeys(closeness, "friend")
-    return [Tie(card(member, one), states.get(one.pk, ""), closeness.get(one.pk)) for one in people]
 
 
 @member_page("GET")

@@ -11,7 +11,7 @@ from matchmaker.matching.reasons import NAMED_INTERESTS, listed
 from matchmaker.pages.access import is_htmx, member_page, purpose_or_404, purposes_of
 from matchmaker.pages.cards import Card, card
 from matchmaker.pages.connection import shared_interests
-from matchmaker.pages.forms.talking import key_from
+from matchmaker.pages.forms.fields import key_from
 from matchmaker.people.models import Person
 from matchmaker.safety.visibility import sees
 

@@ -13,11 +13,18 @@ from matchmaker.matching.cursors import CursorError
 from matchmaker.matching.eligibility import Objection
 from matchmaker.matching.lists import MAX_RADIUS, Search, find_matches, worth_loosening
 from matchmaker.pages import limits
-from matchmaker.pages.access import is_htmx, member_page, other_or_404, purpose_or_404, purposes_of, refusal
+from matchmaker.pages.access import (
+    is_htmx,
+    may_react,
+    member_page,
+    other_or_404,
+    posted,
+    purpose_or_404,
+    purposes_of,
+    refusal,
+)
 from matchmaker.pages.cards import card
 from matchmaker.pages.forms.matching import DealBreakersForm, SearchForm
-from matchmaker.pages.views.me import posted
-from matchmaker.pages.views.people import may_react
 from matchmaker.people.actions import note_matches_shown, set_deal_breakers
 from matchmaker.people.models import Person
 

@@ -4,16 +4,15 @@ from collections.abc import Collection
 from typing import cast
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from matchmaker.matching.interests import interests_starting_with, suggested_interests
 from matchmaker.pages import limits
-from matchmaker.pages.access import community_of, member_page, refusal
-from matchmaker.pages.cards import card, photo_url
+from matchmaker.pages.access import community_of, member_page, posted, refusal
+from matchmaker.pages.cards import card, full_profile, photo_url
 from matchmaker.pages.forms import profile
 from matchmaker.pages.forms.fields import Tags
-from matchmaker.pages.views.people import about
 from matchmaker.people.actions import update_profile
 from matchmaker.people.models import MAX_INTERESTS, MAX_PHOTOS, Person
 from matchmaker.people.places import suggest_places
@@ -24,20 +23,12 @@ SUGGESTED_ON_PROFILE = 6
 LONGEST_TYPED = 100
 
 
-def posted(request: HttpRequest, member: Person) -> QueryDict | None:
-    """The data for a form that changes the member."""
-    if request.method != "POST":
-        return None
-    limits.CHANGES.spend(member.pk)
-    return request.POST
-
-
 @member_page("GET")
 def own_profile(request: HttpRequest, member: Person) -> HttpResponse:
     suggested = (
         suggested_interests(member, SUGGESTED_ON_PROFILE) if len(member.interests) < MAX_INTERESTS else []
     )
-    return render(request, "pages/me.html", about(member, member) | {"suggested": suggested})
+    return render(request, "pages/me.html", full_profile(member, member) | {"suggested": suggested})
 
 
 @member_page("POST")

@@ -1,24 +1,19 @@
-"""Somebody else's profile, and what can be done about them."""
-
-from typing import Any
+"""Somebody else's profile, and ending a match with them."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from matchmaker.connect import actions as connect
-from matchmaker.connect.inbox import may_talk, seats_of
-from matchmaker.connect.models import Conversation, Match
-from matchmaker.matching.eligibility import Objection
-from matchmaker.matching.pairs import objections_to, reasons_for
+from matchmaker.connect.inbox import may_talk, may_unmatch
+from matchmaker.connect.models import Match
+from matchmaker.matching.pairs import reasons_for
 from matchmaker.pages import limits
-from matchmaker.pages.access import member_page, other_or_404, purposes_of
-from matchmaker.pages.cards import card, photo_url
+from matchmaker.pages.access import may_react, member_page, other_or_404, purposes_of
+from matchmaker.pages.cards import card, full_profile
 from matchmaker.pages.connection import connection, shared_interests
-from matchmaker.pages.forms.talking import ReportForm, key_from
-from matchmaker.pages.views.friends import ties
-from matchmaker.people.models import Pair, Person, Question
-from matchmaker.safety import actions as safety
+from matchmaker.pages.ties import ties
+from matchmaker.people.models import Pair, Person
 
 
 @member_page("GET")
@@ -27,7 +22,7 @@ def person(request: HttpRequest, member: Person, public_id: str) -> HttpResponse
         return redirect("me")
     other, purposes = other_or_404(member, public_id), purposes_of(request, member)
     purpose = request.GET["purpose"] if request.GET.get("purpose") in purposes else purposes[0]
-    context = about(member, other) | {
+    context = full_profile(member, other) | {
         "me": card(member, member),
         "reasons": reasons_for(member, other),
         "connection": connection(member, other),
@@ -39,33 +34,6 @@ def person(request: HttpRequest, member: Person, public_id: str) -> HttpResponse
         "may_unmatch": may_unmatch(member, other),
     }
     return render(request, "pages/person.html", context)
-
-
-def about(viewer: Person, person: Person) -> dict[str, Any]:
-    """A full profile, less what is withheld."""
-    return {
-        "card": card(viewer, person),
-        "bio": person.bio,
-        "interests": person.interests,
-        "photos": [photo_url(person, key, "large") for key in person.photos],
-        "answers": [
-            (question.text, person.answers[question.key])
-            for question in Question.objects.all()
-            if person.answers.get(question.key) and person.shows(f"answer:{question.key}")
-        ],
-    }
-
-
-def may_react(member: Person, other: Person, purpose: str) -> bool:
-    """Only to somebody in one's own list, or trying would tell who is open to dating."""
-    return not objections_to(member, other, purpose) & ~Objection.REACTED
-
-
-def may_unmatch(member: Person, other: Person) -> bool:
-    pair = Pair.of(member, other)
-    return (
-        Match.objects.filter(**pair).exists() or Conversation.objects.filter(**pair, introduced=True).exists()
-    )
 
 
 def _reaction_state(member: Person, other: Person, purpose: str) -> str:
@@ -85,36 +53,3 @@ def unmatch(request: HttpRequest, member: Person, public_id: str) -> HttpRespons
     connect.unmatch(member, other)
     messages.success(request, f"You and {other} are no longer matched.")
     return redirect("inbox")
-
-
-@member_page("GET", "POST")
-def block(request: HttpRequest, member: Person, public_id: str) -> HttpResponse:
-    other = other_or_404(member, public_id)
-    if request.method != "POST":
-        return render(request, "pages/block.html", {"card": card(member, other)})
-    safety.block(member, other)
-    messages.success(request, "Blocked. You won't see each other again.")
-    return redirect("matches")
-
-
-@member_page("POST")
-def unblock(request: HttpRequest, member: Person, public_id: str) -> HttpResponse:
-    limits.CHANGES.spend(member.pk)
-    safety.unblock(member, get_object_or_404(member.blocks, target__public_id=public_id).target)
-    messages.success(request, "Unblocked.")
-    return redirect("blocked")
-
-
-@member_page("GET", "POST")
-def report(request: HttpRequest, member: Person, public_id: str) -> HttpResponse:
-    other, text = other_or_404(member, public_id), ""
-    if "message" in request.GET:
-        readable = other.messages.filter(conversation__in=seats_of(member).values("conversation"))
-        text = get_object_or_404(readable, pk=key_from(request.GET["message"])).text
-    form = ReportForm(request.POST or None)
-    if not form.is_valid():
-        return render(request, "pages/report.html", {"form": form, "card": card(member, other), "text": text})
-    limits.REPORTS.spend(member.pk)
-    safety.report(member, other, message_text=text, **form.cleaned_data)
-    messages.success(request, "Thank you. The organiser will look into it.")
-    return redirect("matches")

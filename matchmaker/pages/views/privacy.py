@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.contrib.auth import logout
-from django.core.paginator import Paginator
 from django.core.signing import BadSignature
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,14 +9,11 @@ from django.views.decorators.csrf import csrf_exempt
 
 from matchmaker.connect.notices import unsubscribe_signer
 from matchmaker.pages import limits
-from matchmaker.pages.access import member_page
+from matchmaker.pages.access import member_page, posted
 from matchmaker.pages.archive import archive_of
 from matchmaker.pages.forms.profile import DeletionForm, SettingsForm
-from matchmaker.pages.views.me import posted
 from matchmaker.people.actions import delete_person, update_profile
 from matchmaker.people.models import Person
-
-BLOCKS_PER_PAGE = 50
 
 
 @member_page("GET", "POST")
@@ -36,13 +32,6 @@ def pause(request: HttpRequest, member: Person) -> HttpResponse:
     resuming = "resume" in request.POST
     update_profile(member, by_member=True, status=Person.Status.ACTIVE if resuming else Person.Status.PAUSED)
     return redirect("matches" if resuming else "settings")
-
-
-@member_page("GET")
-def blocked(request: HttpRequest, member: Person) -> HttpResponse:
-    blocks = member.blocks.order_by("-pk").values_list("target__public_id", "target__name")
-    page = Paginator(blocks, BLOCKS_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "pages/blocked.html", {"page": page})
 
 
 @member_page("POST", even_if_unseen=True)

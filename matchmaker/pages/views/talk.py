@@ -1,4 +1,4 @@
-"""Conversations and notices."""
+"""Conversations."""
 
 from typing import Any
 
@@ -8,20 +8,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from matchmaker.connect import actions, inbox
 from matchmaker.connect.models import MAX_MESSAGE_LENGTH, Seat
-from matchmaker.connect.notices import mark_notices_read, notices_for
 from matchmaker.matching.pairs import reasons_for
 from matchmaker.pages import limits
-from matchmaker.pages.access import is_htmx, member_page, other_or_404, purposes_of, refusal
+from matchmaker.pages.access import is_htmx, member_page, other_or_404, refusal
 from matchmaker.pages.cards import card
-from matchmaker.pages.forms.talking import MessageForm, key_from
-from matchmaker.pages.views.likes import admiring
-from matchmaker.pages.views.people import may_unmatch
+from matchmaker.pages.forms.fields import key_from
+from matchmaker.pages.forms.talking import MessageForm
 from matchmaker.people.models import Person
 
 CONVERSATIONS_PER_PAGE = 30
 MESSAGES_PER_PAGE = 50
 MOST_NEW_MATCHES = 100
-MOST_NOTICES = 50
 
 
 @member_page("GET")
@@ -66,7 +63,7 @@ def conversation(request: HttpRequest, member: Person, public_id: str) -> HttpRe
     if len(company) == 1 and not context["is_trio"]:
         context |= {
             "reasons": reasons_for(member, company[0]),
-            "may_unmatch": may_unmatch(member, company[0]),
+            "may_unmatch": inbox.may_unmatch(member, company[0]),
         }
     return render(request, "pages/conversation.html", context)
 
@@ -108,24 +105,3 @@ def leave(request: HttpRequest, member: Person, public_id: str) -> HttpResponse:
 
 def _seat_or_404(member: Person, public_id: str) -> Seat:
     return get_object_or_404(inbox.seats_of(member), conversation__public_id=public_id)
-
-
-@member_page("GET")
-def notices(request: HttpRequest, member: Person) -> HttpResponse:
-    found = notices_for(member).select_related("about", "conversation")[:MOST_NOTICES]
-    rows = [(notice, notice.about and card(member, notice.about)) for notice in found]
-    if any(not notice.read for notice, _ in rows):
-        mark_notices_read(member)
-    return render(request, "pages/notices.html", {"rows": rows})
-
-
-@member_page("GET")
-def badges(request: HttpRequest, member: Person) -> HttpResponse:
-    """The counts in the navigation. They follow each page, so that no page waits for them."""
-    counts = {
-        "likes": sum(len(admiring(member, purpose)) for purpose in purposes_of(request, member)),
-        "messages": inbox.unread_count(member),
-        "friends": inbox.requests_to(member).count(),
-        "notices": notices_for(member).filter(read=False).count(),
-    }
-    return render(request, "pages/_badges.html", {"counts": counts})

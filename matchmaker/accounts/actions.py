@@ -11,6 +11,7 @@ from matchmaker.accounts.links import organiser_exists
 from matchmaker.people.actions import update_profile
 from matchmaker.people.changes import changing
 from matchmaker.people.models import Person, new_public_id
+from matchmaker.safety.actions import take_up_reports
 
 
 class LinkUsedError(Exception):
@@ -51,6 +52,7 @@ def join(user: User, birth_date: date, invited: Person | None = None) -> Person:
             raise LinkUsedError
         update_profile(person, by_member=True, birth_date=birth_date, email=person.email or user.email)
         person.invitations.all().delete()
+        take_up_reports(person, user.email)
         return person
 
 

@@ -82,7 +82,7 @@ def pair_up_likes() -> int:
 def request_friendship(person: Person, target: Person) -> bool:
     """Ask, or accept if the other has asked. True if the two are now friends."""
     with changing():  # two people who ask at once become friends
-        if Block.objects.filter(person__in=(person, target), target__in=(person, target)).exists():
+        if Block.between(person, target).exists():
             return False  # it came after the caller's check
         if Friendship.objects.filter(**Pair.of(person, target)).exists():
             return True
@@ -123,7 +123,7 @@ def open_conversation(people: Sequence[Person], *, note: str = "", introduced: b
         conversation = Conversation.objects.get_or_create(**Pair.of(*people))[0]
     else:
         conversation = Conversation.objects.create()
-    seats = [Seat(conversation=conversation, person=person) for person in people]
+    seats = [Seat(conversation=conversation, person=person, name=person.name) for person in people]
     Seat.objects.bulk_create(seats, ignore_conflicts=True)
     if introduced:
         conversation.introduced = True
@@ -140,8 +140,8 @@ def send_message(sender: Person, conversation: Conversation, text: str) -> Messa
     message = _append(conversation, sender, text)
     # One email until they have caught up, however many messages follow.
     earlier = conversation.messages.filter(pk__lt=message.pk, pk__gt=OuterRef("read_up_to"), sender=sender)
-    caught_up = conversation.seats.exclude(person=sender).filter(~Exists(earlier)).select_related("person")
-    for person in visible_to(sender, [seat.person for seat in caught_up]):
+    caught_up = conversation.seats.exclude(person=sender).filter(~Exists(earlier), left=False)
+    for person in visible_to(sender, [seat.person for seat in caught_up.select_related("person")]):
         mail_news(person, "You have a new message", f"/messages/{conversation.public_id}/")
     return message
 
@@ -159,8 +159,8 @@ def mark_read(person: Person, message: Message) -> None:
     seat.filter(read_up_to__lt=message.pk).update(read_up_to=message.pk)
 
 
+@transaction.atomic
 def leave(person: Person, conversation: Conversation) -> None:
     """Step out of a conversation of three."""
-    with transaction.atomic():
-        Seat.objects.filter(conversation=conversation, person=person).delete()
-        Notice.objects.filter(conversation=conversation, person=person).delete()
+    Seat.objects.filter(conversation=conversation, person=person).update(left=True)
+    Notice.objects.filter(conversation=conversation, person=person).delete()

@@ -23,22 +23,25 @@ def may_unmatch(person: Person, other: Person) -> bool:
 def seats_of(person: Person) -> QuerySet[Seat]:
     """The conversations that are open to `person`: with matches, friends, or people introduced."""
     pair = {"low": OuterRef("conversation__low"), "high": OuterRef("conversation__high")}
-    company = Seat.objects.filter(sees(person, "person"), conversation=OuterRef("conversation"))
     return person.seats.filter(
         Q(conversation__introduced=True)
         | Exists(Match.objects.filter(**pair))
         | Exists(Friendship.objects.filter(**pair)),
-        Exists(company.exclude(person=person)),
+        Exists(_company_of(person).filter(conversation=OuterRef("conversation"))),
+        left=False,
     ).select_related("conversation")
 
 
 def company_in(person: Person, seats: list[Seat]) -> dict[int, list[Person]]:
     """For each conversation, the others in it whom `person` may see."""
     found: dict[int, list[Person]] = {seat.conversation_id: [] for seat in seats}
-    others = Seat.objects.filter(sees(person, "person"), conversation__in=found).exclude(person=person)
-    for seat in others.select_related("person").order_by("pk"):
+    for seat in _company_of(person).filter(conversation__in=found).select_related("person").order_by("pk"):
         found[seat.conversation_id].append(seat.person)
     return found
+
+
+def _company_of(person: Person) -> QuerySet[Seat]:
+    return Seat.objects.filter(sees(person, "person"), left=False).exclude(person=person)
 
 
 def messages_for(person: Person) -> QuerySet[Message]:

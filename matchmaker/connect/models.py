@@ -89,7 +89,9 @@ class Seat(models.Model):
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="seats", db_index=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="seats")
+    name = models.TextField(blank=True)  # as it was at the start; see `history.name_known_to`
     read_up_to = models.BigIntegerField(default=0)  # a message's primary key
+    left = models.BooleanField(default=False)  # the seat stays, so that they can report and be reported
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["conversation", "person"], name="seat_once")]

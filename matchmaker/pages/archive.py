@@ -2,21 +2,21 @@
 
 import json
 from copy import copy
+from functools import partial
 from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.storage import default_storage
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db.models import Case, F, Value, When
+from django.db.models import F, QuerySet
 
-from matchmaker.connect.inbox import messages_for, seats_of
-from matchmaker.connect.models import Match
+from matchmaker.connect.history import name_known_to, received_by
+from matchmaker.connect.models import Match, Message
 from matchmaker.connect.notices import notices_for
 from matchmaker.people.models import Friendship, Person
 from matchmaker.people.photos import file_name
 from matchmaker.rounds.models import Participant
-from matchmaker.safety.visibility import sees
 
 BOOKKEEPING = {"id", "user", "revision", "edited_fields", "search_name"}
 
@@ -34,17 +34,15 @@ def archive_of(person: Person) -> BytesIO:
 
 
 def _data(person: Person) -> dict[str, Any]:
-    viewer = copy(person)
-    if person.status == Person.Status.PAUSED:  # a pause of their own takes nothing out of the download
-        viewer.status = Person.Status.ACTIVE
-
-    def name(field: str) -> Case:
-        """Others are named only while the member may see them."""
-        return Case(When(sees(viewer, field), then=F(f"{field}__name")), default=Value("A member"))
-
+    viewer = copy(person)  # their own pause or suspension takes nothing out of the download
+    viewer.status, viewer.suspended = Person.Status.ACTIVE, False
+    name = partial(name_known_to, viewer)
     sides = (("low", "high"), ("high", "low"))
-    received = messages_for(viewer).filter(conversation__in=seats_of(viewer).values("conversation"))
-    message = ("conversation__public_id", "text", "sent_at")
+
+    def lines(messages: QuerySet[Message]) -> list[Any]:
+        thread = F("conversation__public_id")
+        return list(messages.order_by("pk").values("text", "sent_at", thread=thread, name=name("sender")))
+
     return {
         "account": person.user and {"email": person.user.email, "joined": person.user.date_joined},
         "profile": {
@@ -69,12 +67,12 @@ def _data(person: Person) -> dict[str, Any]:
                 "purpose", "created_at", name=name(other)
             )
         ],
-        "messages_sent": list(person.messages.order_by("pk").values(*message)),
-        "messages_received": list(received.exclude(sender=person).values(*message, name=F("sender__name"))),
+        "messages_sent": lines(person.messages.all()),
+        "messages_received": lines(received_by(person)),
         "notices": list(notices_for(viewer).values("kind", "created_at", name=F("about__name"))),
         "rounds": list(Participant.objects.filter(person=person).values_list("round__title", flat=True)),
-        "blocks": list(person.blocks.values("created_at", name=F("target__name"))),
+        "blocks": list(person.blocks.values("created_at", name=name("target", F("target__name")))),
         "reports_made": list(
-            person.reports_made.values("reason", "details", "created_at", to=name("target"))
+            person.reports_made.values("reason", "details", "message_text", "created_at", to=name("target"))
         ),
     }

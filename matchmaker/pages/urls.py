@@ -56,6 +56,7 @@ urlpatterns = [
     path("messages/", talk.conversations, name="inbox"),
     path("messages/<id:public_id>/", talk.conversation, name="conversation"),
     path("messages/<id:public_id>/leave/", talk.leave, name="leave"),
+    path("report/", safety.whom_to_report, name="whom_to_report"),
     path("notices/", notices.notices, name="notices"),
     path("badges/", notices.badges, name="badges"),
     path("me/", me.own_profile, name="me"),

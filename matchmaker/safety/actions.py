@@ -1,5 +1,7 @@
 """Blocking, reporting and suspending."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
@@ -8,6 +10,8 @@ from matchmaker.people.actions import unfriend, update_profile
 from matchmaker.people.changes import changing
 from matchmaker.people.models import Person
 from matchmaker.safety.models import Block, Report
+
+REPORTS_KEPT_FOR = timedelta(days=365)  # from when it was made, if its subject has left
 
 
 def block(person: Person, target: Person) -> Block:
@@ -36,12 +40,27 @@ def report(
     if and_block:
         block(reporter, target)
     return Report.objects.create(
-        reporter=reporter, target=target, reason=reason, details=details, message_text=message_text
+        reporter=reporter,
+        target=target,
+        target_name=target.name,
+        target_email=(target.user or target).email.lower(),
+        reason=reason,
+        details=details,
+        message_text=message_text,
     )
 
 
 def resolve(report: Report, by: User | None = None) -> None:
     Report.objects.filter(pk=report.pk, resolved_at=None).update(resolved_at=timezone.now(), resolved_by=by)
+
+
+def take_up_reports(person: Person, email: str) -> None:
+    """Somebody who left, and joins again with the same address, has their record back."""
+    Report.objects.filter(target=None, target_email=email.lower()).update(target=person)
+
+
+def forget_old_reports() -> None:
+    Report.objects.filter(target=None, created_at__lt=timezone.now() - REPORTS_KEPT_FOR).delete()
 
 
 def suspend(person: Person) -> None:

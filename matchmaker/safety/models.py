@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, OuterRef, Q, QuerySet
 
 from matchmaker.people.models import Person
 
@@ -23,6 +23,10 @@ class Block(models.Model):
     def __str__(self) -> str:
         return f"Block {self.pk}"
 
+    @classmethod
+    def between(cls, one: Person, other: Person | OuterRef) -> QuerySet["Block"]:
+        return cls.objects.filter(Q(person=one, target=other) | Q(person=other, target=one))
+
 
 class Report(models.Model):
     """A member's complaint about another, for the organiser's queue."""
@@ -35,7 +39,10 @@ class Report(models.Model):
         OTHER = "other", "Something else"
 
     reporter = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="reports_made")
-    target = models.ForeignKey(Person, models.CASCADE, related_name="reports")
+    target = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="reports")
+    # Copies, so that deleting the account does not wipe the record. See `actions.forget_old_reports`.
+    target_name = models.TextField(blank=True)
+    target_email = models.EmailField(blank=True)
     reason = models.CharField(max_length=20, choices=Reason)
     details = models.TextField(max_length=MAX_REPORT_LENGTH, blank=True)
     message_text = models.TextField("reported message", blank=True)

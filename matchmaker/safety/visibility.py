@@ -18,9 +18,9 @@ def may_see(viewer_is_visible: Fact, other_is_visible: Fact, blocked_either_way:
 
 
 def everybody_visible_to(viewer: Person) -> QuerySet[Person]:
-    other = OuterRef("pk")
-    blocks = Block.objects.filter(Q(person=viewer, target=other) | Q(person=other, target=viewer))
-    return Person.objects.filter(may_see(Q() if viewer.visible else Q(pk__in=[]), VISIBLE, Q(Exists(blocks))))
+    viewer_is_visible = Q() if viewer.visible else Q(pk__in=[])
+    blocked = Q(Exists(Block.between(viewer, OuterRef("pk"))))
+    return Person.objects.filter(may_see(viewer_is_visible, VISIBLE, blocked))
 
 
 def visible_to(viewer: Person, people: Sequence[Person]) -> list[Person]:

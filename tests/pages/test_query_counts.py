@@ -19,6 +19,8 @@ MEMBERS_PAGES = {
     "{ben}": 16,
     "{stranger}": 21,
     "{ben}report/?message={message}": 6,
+    "{ben}report/": 7,
+    "/report/": 6,
     "{ben}block/": 5,
     "{ben}unmatch/": 5,
     "{ben}photos/{photo}/small.webp": 4,

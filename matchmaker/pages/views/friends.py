@@ -1,13 +1,12 @@
 """Finding people by name, and friendships from request to end."""
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from matchmaker.connect.actions import drop_friend_request, end_friendship, request_friendship
 from matchmaker.connect.inbox import requests_from, requests_to
 from matchmaker.pages import limits
-from matchmaker.pages.access import is_htmx, member_page, other_or_404
+from matchmaker.pages.access import is_htmx, member_page, other_or_404, page_of
 from matchmaker.pages.cards import card
 from matchmaker.pages.forms.fields import key_from
 from matchmaker.pages.forms.talking import NameSearchForm
@@ -24,7 +23,7 @@ MOST_PEOPLE_FOUND = 12
 @member_page("GET")
 def friends(request: HttpRequest, member: Person) -> HttpResponse:
     everybody = everybody_visible_to(member).filter(friends_of(member)).order_by("name", "pk")
-    page = Paginator(everybody, FRIENDS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, everybody, FRIENDS_PER_PAGE)
     received = requests_to(member).select_related("person").order_by("-pk")[:MOST_REQUESTS_SHOWN]
     sent = requests_from(member).select_related("target").order_by("-pk")[:MOST_REQUESTS_SHOWN]
     context = {

@@ -1,13 +1,16 @@
 """Blocking and reporting."""
 
+from typing import Any
+
 from django.contrib import messages
-from django.core.paginator import Paginator
+from django.db.models import F, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
-from matchmaker.connect.inbox import seats_of
+from matchmaker.connect.history import name_known_to, received_by, talked_with
 from matchmaker.pages import limits
-from matchmaker.pages.access import member_page, other_or_404
+from matchmaker.pages.access import member_page, other_or_404, page_of
 from matchmaker.pages.cards import card
 from matchmaker.pages.forms.fields import key_from
 from matchmaker.pages.forms.talking import ReportForm
@@ -15,13 +18,14 @@ from matchmaker.people.models import Person
 from matchmaker.safety import actions
 
 PEOPLE_PER_PAGE = 50
+MESSAGES_PER_PAGE = 20
 
 
 @member_page("GET")
 def blocked(request: HttpRequest, member: Person) -> HttpResponse:
-    blocks = member.blocks.order_by("-pk").values_list("target__public_id", "target__name")
-    page = Paginator(blocks, PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "pages/blocked.html", {"page": page})
+    name = name_known_to(member, "target", otherwise=F("target__name"))
+    blocks = member.blocks.order_by("-pk").values_list("target__public_id", name)
+    return render(request, "pages/blocked.html", {"page": page_of(request, blocks, PEOPLE_PER_PAGE)})
 
 
 @member_page("GET", "POST")
@@ -42,16 +46,36 @@ def unblock(request: HttpRequest, member: Person, public_id: str) -> HttpRespons
     return redirect("blocked")
 
 
+@member_page("GET")
+def whom_to_report(request: HttpRequest, member: Person) -> HttpResponse:
+    seats = _talked_with(member).order_by("-conversation__last_message_at", "pk")
+    rows = seats.values_list("person__public_id", "known_as", "conversation__created_at")
+    return render(request, "pages/whom_to_report.html", {"page": page_of(request, rows, PEOPLE_PER_PAGE)})
+
+
 @member_page("GET", "POST")
 def report(request: HttpRequest, member: Person, public_id: str) -> HttpResponse:
-    other, text = other_or_404(member, public_id), ""
+    """About anybody whom the member may see, or once talked with."""
+    seat = _talked_with(member).select_related("person").filter(person__public_id=public_id).first()
+    other = seat.person if seat else other_or_404(member, public_id)
+    received, text = received_by(member).filter(sender=other).order_by("-pk"), ""
     if "message" in request.GET:
-        readable = other.messages.filter(conversation__in=seats_of(member).values("conversation"))
-        text = get_object_or_404(readable, pk=key_from(request.GET["message"])).text
-    form = ReportForm(request.POST or None)
-    if not form.is_valid():
-        return render(request, "pages/report.html", {"form": form, "card": card(member, other), "text": text})
-    limits.REPORTS.spend(member.pk)
-    actions.report(member, other, message_text=text, **form.cleaned_data)
-    messages.success(request, "Thank you. The organiser will look into it.")
-    return redirect("matches")
+        text = get_object_or_404(received, pk=key_from(request.GET["message"])).text
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        limits.REPORTS.spend(member.pk)
+        actions.report(member, other, message_text=text, **form.cleaned_data)
+        messages.success(request, "Thank you. The organiser will look into it.")
+        return redirect("matches")
+    context = {
+        "form": form,
+        "name": seat.known_as if seat else other.name,
+        "text": text,
+        "page": page_of(request, received, MESSAGES_PER_PAGE) if seat and not text else None,
+        "back": reverse("inbox") if seat else reverse("person", args=[public_id]),
+    }
+    return render(request, "pages/report.html", context)
+
+
+def _talked_with(member: Person) -> QuerySet[Any]:
+    return talked_with(member).annotate(known_as=name_known_to(member, "person"))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -10,7 +9,7 @@ from matchmaker.connect import actions, inbox
 from matchmaker.connect.models import MAX_MESSAGE_LENGTH, Seat
 from matchmaker.matching.pairs import reasons_for
 from matchmaker.pages import limits
-from matchmaker.pages.access import is_htmx, member_page, other_or_404, refusal
+from matchmaker.pages.access import is_htmx, member_page, other_or_404, page_of, refusal
 from matchmaker.pages.cards import card
 from matchmaker.pages.forms.fields import key_from
 from matchmaker.pages.forms.talking import MessageForm
@@ -23,7 +22,7 @@ MOST_NEW_MATCHES = 100
 
 @member_page("GET")
 def conversations(request: HttpRequest, member: Person) -> HttpResponse:
-    page = Paginator(inbox.inbox_of(member), CONVERSATIONS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, inbox.inbox_of(member), CONVERSATIONS_PER_PAGE)
     company = inbox.company_in(member, list(page))
     silent = inbox.silent_matches(member)[:MOST_NEW_MATCHES]
     new = dict.fromkeys(match.high if match.low == member else match.low for match in silent)

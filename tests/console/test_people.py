@@ -3,6 +3,7 @@ from io import BytesIO
 
 import pytest
 from django.core.files.base import ContentFile
+from django.urls import reverse
 from PIL import Image
 
 from matchmaker.accounts.links import find_link
@@ -159,6 +160,16 @@ def test_a_report_shows_its_one_message_and_can_end_in_a_suspension(console, org
 
 def inspect(console):
     return console.get("/admin/inspector/", {"person": "Ann", "other": "Bo", "purpose": "friends"})
+
+
+def test_a_report_about_a_deleted_account_still_names_it_and_can_be_closed(console):
+    offender = make_person("Ben Okri", email="ben@example.org")
+    made = report(make_person(), offender, "harassment")
+    offender.delete()
+    page = console.get("/admin/reports/").text
+    assert all(text in page for text in ("Ben Okri", "ben@example.org", "Account deleted"))
+    assert console.post(reverse("console:uphold_report", args=[made.pk])).status_code == 302
+    assert "Ben Okri" in console.get("/admin/reports/?closed").text
 
 
 def test_the_inspector_gives_the_rank_features_and_reasons(console):

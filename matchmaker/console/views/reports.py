@@ -30,7 +30,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 @transaction.atomic
 def close(request: HttpRequest, pk: int, suspend: bool) -> HttpResponse:
     report = get_object_or_404(Report.objects.select_related("target"), pk=pk)
-    if suspend:
+    if suspend and report.target:
         actions.suspend(report.target)
         record(request, "Suspended a person", report.target)
         messages.success(request, f"{report.target} is suspended, and hidden from everybody.")

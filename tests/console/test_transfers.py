@@ -88,6 +88,7 @@ def test_an_ambiguous_date_is_named_by_its_place_and_settled_by_a_choice(console
 
 def test_another_alphabet_can_be_chosen(console):
     shown = upload(console, "cp1251", people="id,name\n1,Анна\n")
+    assert ("not UTF-8 text" in shown.text, 'name="write"' in shown.text) == (True, False)
     shown = after_the_job(console, press(console, shown, encoding="cp1251"))
     after_the_job(console, press(console, shown, "write"))
     assert Person.objects.get().name == "Анна"

@@ -11,10 +11,6 @@ CLEAN = 'id,name,interests\n007,Zoë Müller,Go;Jazz\n17,"Ray, Bob",Chess\n'
 FORMS = {
     "clean": CLEAN,
     "Excel's UTF-8": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "Excel on Windows": CLEAN.encode("cp1252"),
-    "Excel's Unicode text": "id\tname\tinterests\r\n007\tZoë Müller\tGo;Jazz\r\n17\tRay, Bob\tChess".encode(
-        "utf-16"
-    ),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "decomposed accents": CLEAN.replace("ë", "e\u0308"),
     "semicolons": 'sep=;\nid;name;interests\n007;Zoë Müller;"Go;Jazz"\n17;Ray, Bob;Chess\n',
@@ -90,12 +86,20 @@ def test_unknown_headers_are_not_taken_for_people_or_edges(load, content):
     assert "No column gives the id or email" in load(content).problems[0].message
 
 
-def test_another_encoding_is_noted_and_can_be_given(load):
-    cyrillic = "id,name\n1,Иван\n".encode("cp1251")
-    assert "give its encoding" in load(cyrillic).notes[0].message
-    assert (load(cyrillic, encoding="cp1251").notes, people()) == ([], {"1": "Иван"})
-    assert not load(cyrillic, encoding="utf-8").ok
-    assert "not an encoding" in load(cyrillic, encoding="klingon").problems[0].message
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp1252", "Zoë"), ("cp1251", "Иван"), ("cp1250", "Michał"), ("utf-16", "Zoë"), ("utf-16-le", "Ann")],
+)
+def test_another_encoding_is_refused_until_it_is_given(load, encoding, name):
+    content = f"id\tname\r\n1\t{name}\r\n".encode(encoding)
+    assert ("give its encoding" in load(content).problems[0].message, people()) == (True, {})
+    assert (load(content, encoding=encoding).notes, people()) == ([], {"1": name})
+    assert "not an encoding" in load(content, encoding="klingon").problems[0].message
+
+
+def test_one_stray_byte_far_down_is_quoted(load):
+    content = "id,name\n" + "".join(f"{n},Ann\n" for n in range(9000)) + "x,Jörg\n"
+    assert ("x,J\ufffdrg" in load(content.encode("cp1252")).problems[0].message, people()) == (True, {})
 
 
 def test_a_workbook_gives_its_people_and_its_friendships(load, source):
@@ -147,7 +151,8 @@ def test_an_edge_to_no_node_is_named(load):
         ("id,name\n1,Ray, Bob\n", 2, "3 cells"),
         ("id,name,name\n1,Ann,Annie\n", None, "Two columns"),
         ("id\n1.23457E+11\n", 2, "rounded"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "not a CSV"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "not UTF-8 text"),
+        (b"GIF89a\0\0\0", None, "not a CSV"),
         (b"\xd0\xcf\x11\xe0", None, "old or a password-protected"),
         (b"PK\x03\x04 cut short", None, "damaged"),
         ("<graphml><graph>", None, "damaged"),

@@ -23,7 +23,10 @@ DATE_ORDERS = {
     "False": "Month first: January 2",
 }
 ENCODINGS = {
-    "": "Unicode or Western European",
+    "": "UTF-8",
+    "utf-16": "Excel's Unicode text",
+    "cp1252": "Western European",
+    "mac_roman": "Western European, old Mac",
     "cp1250": "Central European",
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
@@ -64,7 +67,12 @@ class OptionsForm(forms.Form):
     day_first = forms.NullBooleanField(
         label="How to read 01/02/2024", required=False, widget=forms.Select(choices=list(DATE_ORDERS.items()))
     )
-    encoding = forms.ChoiceField(label="Alphabet of text files", choices=ENCODINGS, required=False)
+    encoding = forms.ChoiceField(
+        label="Encoding of text files",
+        choices={code: f"{name} ({code})" if code else name for code, name in ENCODINGS.items()},
+        required=False,
+        help_text="After a change, check the accents in the samples.",
+    )
 
 
 class MappingForm(forms.Form):

@@ -7,9 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO
 
-from bs4 import UnicodeDammit
-
-from matchmaker.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
+from matchmaker.transfer.limits import MAX_COLUMNS, MAX_ROW_LENGTH
 from matchmaker.transfer.reading.table import (
     OPENING_ROWS,
     Row,
@@ -19,43 +17,37 @@ from matchmaker.transfer.reading.table import (
     is_comment,
     likely_kind,
 )
-from matchmaker.transfer.report import UnreadableError
+from matchmaker.transfer.report import UnreadableError, quoted
 
 SPACES = " "
 SEPARATORS = ("\t", ";", ",", "|", SPACES)  # the first of those that fit equally well is taken
-ENCODING_SAMPLE_BYTES = 16 * MEGABYTE
+ENCODING_ADVICE = (
+    'Save the file as "CSV UTF-8" or xlsx, or give its encoding: '
+    "cp1252 for Western European Windows, for example, or utf-16 for Excel's Unicode text."
+)
 # networkx ends an edge with its attributes, as in: 1 2 {'weight': 3}
 _ATTRIBUTES = re.compile(r"\{(?:.{0,999}?'weight': ([^,}]+))?.*")
 
 
 def read_text(name: str, kind: str, stream: IO[bytes], encoding: str) -> Table:
-    chosen = encoding or _encoding_of(stream)
     try:
-        lines = _Lines(io.TextIOWrapper(stream, chosen, newline=""))
+        lines = _Lines(io.TextIOWrapper(stream, encoding or "utf-8", newline=""))
     except LookupError:
         raise UnreadableError(f"{encoding!r} is not an encoding. Try a name such as cp1251.") from None
     opening = lines.opening()
+    if opening and opening[0].count("\0") > 1:  # a picture, or wide characters that passed for narrow ones
+        raise UnreadableError(f"This is not a CSV, xlsx or graph file. If it is text: {ENCODING_ADVICE}")
     fits = {separator: _fit(opening, separator, kind) for separator in SEPARATORS}
     separator = max(fits, key=fits.__getitem__)
-    if not fits[separator][0] and any("\0" in line for line in opening):
-        raise UnreadableError("This is not a CSV, TSV, xlsx, GraphML or GEXF file.")
-    table = find_table(name, kind, lines.rows(opening, separator))
-    if not encoding and not chosen.startswith("utf"):
-        table.notes.append(f"This is not Unicode, and was read as {chosen}. If it is not, give its encoding.")
-    return table
-
-
-def _encoding_of(stream: IO[bytes]) -> str:
-    sample = stream.read(ENCODING_SAMPLE_BYTES) + stream.readline(MAX_ROW_LENGTH)
-    stream.seek(0)
-    sample += b"\0" * (4 - len(sample) % 4)  # a line's end may have split a wide character
-    return UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252"]).original_encoding or "utf-8"
+    return find_table(name, kind, lines.rows(opening, separator))
 
 
 def _fit(opening: list[str], separator: str, kind: str) -> tuple[int, float]:
     """How many known headers a separator brings out or, with none, what share of the rows it divides."""
     try:
-        rows = [row for row in _split(opening, separator, strict=False) if any(map(str.strip, row))]
+        rows = [
+            row[:MAX_COLUMNS] for row in _split(opening, separator, strict=False) if any(map(str.strip, row))
+        ]
     except csv.Error:
         return 0, 0
     if not rows:
@@ -83,10 +75,18 @@ def _words(line: str) -> list[str]:
     return (_ATTRIBUTES.sub(r"\1", line) if line.count("{") == 1 else line).split()
 
 
+def _near(error: UnicodeError) -> str:
+    """Text is decoded a block at a time, so the row is not known."""
+    if not isinstance(error, UnicodeDecodeError) or not error.start:
+        return ""
+    around = error.object[max(error.start - 15, 0) : error.end + 15]
+    return f", near {quoted(around.decode(error.encoding, 'replace'))}"
+
+
 class _Lines:
     """A file's lines, none of which is read further than the longest row."""
 
-    def __init__(self, stream: IO[str]) -> None:
+    def __init__(self, stream: io.TextIOWrapper) -> None:
         self._stream, self._number, self._room = stream, 0, MAX_ROW_LENGTH
 
     def __iter__(self) -> Iterator[str]:
@@ -97,8 +97,8 @@ class _Lines:
                     message = f"A row is longer than {MAX_ROW_LENGTH:,} characters. Is a quote left open?"
                     raise UnreadableError(message, self._number + 1)
                 yield line
-        except UnicodeError:
-            message = "The text is not in the encoding expected. Save it as UTF-8, or give its encoding."
+        except UnicodeError as error:
+            message = f"This is not {self._stream.encoding.upper()} text{_near(error)}. {ENCODING_ADVICE}"
             raise UnreadableError(message) from None
 
     def opening(self) -> list[str]:

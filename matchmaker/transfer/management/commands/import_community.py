@@ -39,7 +39,7 @@ class Command(BaseCommand):
             help="what a column holds, as in 'Your town=city', 'Tea?=question' or 'Pal=friendships.friend'",
         )
         parser.add_argument("--dates", choices=DATE_ORDERS, help="how to read a date such as 01/02/2024")
-        parser.add_argument("--encoding", default="", help="of text that is not Unicode, such as cp1251")
+        parser.add_argument("--encoding", default="", help="of text that is not UTF-8, such as cp1252")
 
     def handle(self, **options: Any) -> None:
         mappings: dict[str, dict[str, str]] = {kind: {} for kind in KINDS}

@@ -1,5 +1,7 @@
 """Many changes in one request."""
 
+from typing import Annotated, TypeVar
+
 from django.http import HttpRequest
 from ninja import Router
 from pydantic import BaseModel, Field
@@ -10,21 +12,26 @@ from matchmaker.api.errors import Problem, failures
 MAX_RECORDS = 5000  # of each kind
 MAX_DELETIONS = 500  # of each kind
 
+# Describing every fault of a body that is all faults would take gigabytes.
+T = TypeVar("T")
+Many = Annotated[list[T], Field(max_length=MAX_RECORDS, fail_fast=True)]
+Few = Annotated[list[T], Field(max_length=MAX_DELETIONS, fail_fast=True)]
+
 router = Router(tags=["In bulk"])
 
 
 class Deletions(records.Record):
-    people: list[records.Id] = Field(default=[], max_length=MAX_DELETIONS)
-    friendships: list[records.FriendshipKey] = Field(default=[], max_length=MAX_DELETIONS)
-    reactions: list[records.ReactionKey] = Field(default=[], max_length=MAX_DELETIONS)
-    blocks: list[records.BlockRecord] = Field(default=[], max_length=MAX_DELETIONS)
+    people: Few[records.Id] = []
+    friendships: Few[records.FriendshipKey] = []
+    reactions: Few[records.ReactionKey] = []
+    blocks: Few[records.BlockRecord] = []
 
 
 class Batch(records.Record):
-    people: list[records.PersonRecord] = Field(default=[], max_length=MAX_RECORDS)
-    friendships: list[records.FriendshipRecord] = Field(default=[], max_length=MAX_RECORDS)
-    reactions: list[records.ReactionRecord] = Field(default=[], max_length=MAX_RECORDS)
-    blocks: list[records.BlockRecord] = Field(default=[], max_length=MAX_RECORDS)
+    people: Many[records.PersonRecord] = []
+    friendships: Many[records.FriendshipRecord] = []
+    reactions: Many[records.ReactionRecord] = []
+    blocks: Many[records.BlockRecord] = []
     delete: Deletions = Deletions()
 
 

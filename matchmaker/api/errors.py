@@ -75,6 +75,10 @@ def _respond(request: HttpRequest, error: Any) -> HttpResponse:
             return failure(401, error.message, **challenge)
         case RequestDataTooBig():
             return failure(413, f"A request body is at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes.")
+        case HttpError(__cause__=RecursionError()):
+            return failure(400, "The body is nested too deeply.")
+        case HttpError(status_code=400, __cause__=ValueError()):
+            return failure(400, f"The body cannot be read as JSON. {error.__cause__}.")
         case HttpError():
             return failure(error.status_code, error.message)
         case ValidationError():

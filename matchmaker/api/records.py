@@ -27,7 +27,7 @@ PurposeName = Literal["friends", "dates"]
 Visibility = Literal["visible", "hidden", "paused"]
 LookingFor = Literal["friends", "dates", "both"]
 Age = Annotated[int, Field(ge=0, le=OLDEST)]
-Texts = Annotated[list[str], Field(max_length=MAX_INTERESTS)]
+Texts = Annotated[list[str], Field(max_length=MAX_INTERESTS, fail_fast=True)]
 Moment = Annotated[str, Field(pattern=f"^{DAY}({TIME})?$", examples=["2024-01-31T18:00:00Z"])]
 
 

@@ -8,6 +8,7 @@ from ninja import NinjaAPI, Swagger
 from matchmaker.api import batch, links, matches, people
 from matchmaker.api.access import OrganiserKey
 from matchmaker.api.errors import failure, handle_errors, naming_methods
+from matchmaker.api.parsing import BodyParser
 
 api = NinjaAPI(
     title="Matchmaker API",
@@ -15,6 +16,7 @@ api = NinjaAPI(
     description="Keep a community in step with another app, and read its matches. Ids are your own.",
     urls_namespace="api",
     auth=OrganiserKey(),
+    parser=BodyParser(),
     docs=Swagger(settings={"validatorUrl": None}),  # the default would send the document to swagger.io
 )
 api.add_router("", matches.router)

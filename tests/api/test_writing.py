@@ -1,3 +1,4 @@
+import tracemalloc
 from urllib.parse import quote
 
 import pytest
@@ -159,6 +160,28 @@ def test_a_wrong_value_is_named(writer, body, field):
 )
 def test_a_body_past_the_limits_is_refused(writer, body, status):
     assert writer.send("post", "/batch", body).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: {"people": [{"id": "a", "interests": [1] * 200}] * 3000}, "people[0].interests[0]"),
+        (lambda: {"blocks": [dict.fromkeys(map(str, range(30)), 0)] * 5000}, "blocks[0]"),
+        (lambda: dict.fromkeys(map(str, range(150_000)), 0), "at most 1,000 keys"),
+        (lambda: "[" * 2_000_000, "nested too deeply"),
+        (lambda: '{"people":\n[,]}', "line 2 column 2"),
+    ],
+    ids=["wrong types", "unknown keys", "one huge object", "nested", "broken"],
+)
+def test_a_body_full_of_faults_is_refused_with_its_cause_in_little_memory(writer, make, cause):
+    body = make()
+    tracemalloc.start()
+    try:
+        response, peak = writer.send("post", "/batch", body), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert cause in response.json()["error"]["message"]
+    assert peak < 60_000_000
 
 
 def test_a_read_only_key_cannot_write(reader, pair):

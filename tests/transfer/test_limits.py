@@ -10,6 +10,7 @@ import openpyxl
 import pytest
 
 from matchmaker.transfer import limits
+from matchmaker.transfer.reading import table
 from tests.transfer.stored import people
 
 MEMORY_CAP = 100 * limits.MEGABYTE
@@ -24,10 +25,28 @@ def zipped(members):
     return saved.getvalue()
 
 
-def workbook_with(rows):
+def workbook_with(rows, changes=()):
+    """Each change is a part, a text in it, and what goes before that text."""
     openpyxl.Workbook().save(saved := io.BytesIO())
-    parts = {name: ZipFile(saved).read(name) for name in ZipFile(saved).namelist()}
-    return zipped(parts | {"xl/worksheets/sheet1.xml": SHEET.format(rows)})
+    parts = {name: ZipFile(saved).read(name).decode() for name in ZipFile(saved).namelist()}
+    parts["xl/worksheets/sheet1.xml"] = SHEET.format(rows)
+    for name, place, text in changes:
+        parts[name] = parts[name].replace(place, text + place)
+    return zipped(parts)
+
+
+def text_row(text):
+    return f'<row><c t="inlineStr"><is><t>{text}</t></is></c></row>'
+
+
+def one_sheet_named_often():
+    namespace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    sheets = "".join(f'<sheet xmlns:r="{namespace}" name="{n}" sheetId="2" r:id="rId1"/>' for n in range(9))
+    return workbook_with(text_row("id"), [("xl/workbook.xml", "</sheets>", sheets)])
+
+
+def styles_posing_as_rows():
+    return workbook_with("", [("xl/styles.xml", "</cellXfs>", ("<xf/>" * 60_000 + "<row/>") * 2)])
 
 
 CASES = {
@@ -46,6 +65,13 @@ CASES = {
     "an endless row of cells": (lambda: workbook_with(f"<row>{'<c/>' * 2_000_000}</row>"), "too large"),
     "many questions": (lambda: "id," + ",".join(f"answer:{n}" for n in range(101)), "100 questions"),
     "a deep workbook": (lambda: workbook_with("<a>" * 100_000), "nested more than"),
+    "a long cell": (lambda: workbook_with(text_row("x" * 130_001)), "row is longer"),
+    "an endless cell": (lambda: workbook_with(text_row("x" * 9_000_000)), "tag or text"),
+    "one sheet named often": (one_sheet_named_often, "damaged"),
+    "styles posing as rows": (styles_posing_as_rows, "too large"),
+    "an endless comment": (lambda: "<graphml><!--" + "x" * 60_000_000, "tag or text"),
+    "an endless tag": (lambda: "<graphml><node" + " a=''" * 12_000_000, "tag or text"),
+    "an endless directory": (lambda: zipped({"a": ""}) + b"PK\1\2" * 1000, "1,000 files"),
     "a deep graph": (lambda: "<graphml>" + "<graph><node>" * 100_000, "nested more than"),
     "entities": (lambda: LAUGHS, "declares entities"),
     "a large graph": (lambda: "<graphml>" + "<node/>" * 1_000_000, "1,000,000 XML elements"),
@@ -70,6 +96,19 @@ def test_too_large_a_file_is_not_even_opened(load, source):
     file = source("id\n")
     os.truncate(file.path, limits.MAX_FILE_BYTES + 1)
     assert "at most 1,000 MB" in load(file).problems[0].message
+
+
+def test_empty_rows_and_attributes_are_counted_too(load, monkeypatch):
+    monkeypatch.setattr(table, "MAX_EMPTY_ROWS", 2)
+    monkeypatch.setattr(limits, "MAX_XML_ATTRIBUTES", 2)
+    assert "2 empty rows" in load("id\n\n1\n \n\n").problems[0].message
+    assert "2 XML attributes" in load("<graphml a='' b='' c=''/>").problems[0].message
+
+
+def test_a_sheets_declared_size_is_not_believed(load):
+    declared = ("xl/worksheets/sheet1.xml", "<sheetData>", '<dimension ref="A1:XFD1048576"/>')
+    assert load(workbook_with(text_row("id") + text_row("a"), [declared])).ok
+    assert list(people()) == ["a"]
 
 
 def test_rows_are_counted_as_they_are_read(load, monkeypatch):

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 from matchmaker.transfer.fields import KINDS
 from matchmaker.transfer.limits import MAX_FILE_BYTES, MAX_XML_BYTES
 from matchmaker.transfer.reading.graphs import read_graph
-from matchmaker.transfer.reading.guards import check_archive, check_size
+from matchmaker.transfer.reading.guards import check_archive, check_size, open_archive
 from matchmaker.transfer.reading.table import Table
 from matchmaker.transfer.reading.text import read_text
-from matchmaker.transfer.reading.workbook import read_workbook
+from matchmaker.transfer.reading.workbook import check_workbook, read_workbook
 from matchmaker.transfer.report import UnreadableError
 
 ZIP = b"PK\x03\x04"
@@ -62,8 +62,9 @@ def _tables(path: Path, name: str, kind: str, encoding: str, files: ExitStack) -
         return read_graph(name, kind, stream)
     if not start.startswith(ZIP):
         return [_text(name, kind, stream, encoding)]
-    archive = ZipFile(stream)
+    archive = open_archive(stream)
     if "xl/workbook.xml" in archive.namelist():
+        check_workbook(archive)
         return read_workbook(name, kind, stream, files)
     if {"mimetype", "[Content_Types].xml", "Index/Document.iwa"} & set(archive.namelist()):
         raise UnreadableError(f"This kind of document is not read. {SAVE_AS}")

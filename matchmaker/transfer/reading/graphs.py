@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import IO, Any
 from xml.parsers.expat import ExpatError
 
@@ -12,7 +13,8 @@ from matchmaker.transfer.reading.guards import USE_CSV, XmlGuard
 from matchmaker.transfer.reading.table import Table, cell_text
 from matchmaker.transfer.report import UnreadableError
 
-READERS: dict[str, Any] = {"graphml": nx.read_graphml, "gexf": nx.read_gexf}
+# Without a multigraph, networkx would copy the whole graph into a plain one.
+READERS: dict[str, Any] = {"graphml": partial(nx.read_graphml, force_multigraph=True), "gexf": nx.read_gexf}
 
 
 def read_graph(name: str, kind: str, stream: IO[bytes]) -> list[Table]:

@@ -9,6 +9,7 @@ from matchmaker.transfer import limits
 from matchmaker.transfer.report import UnreadableError
 
 USE_CSV = "Use CSV for a community of this size."
+ZIP_ENTRY = b"PK\x01\x02"  # starts each entry of an archive's directory
 
 
 def check_size(size: int, most: int) -> None:
@@ -16,11 +17,17 @@ def check_size(size: int, most: int) -> None:
         raise UnreadableError(f"A file of this kind holds at most {most // limits.MEGABYTE:,} MB.")
 
 
+def open_archive(stream: IO[bytes]) -> ZipFile:
+    """Its files are counted first, as `zipfile` builds an object for each, however few the archive admits."""
+    entries = sum(chunk.count(ZIP_ENTRY) for chunk in iter(lambda: stream.read(limits.MEGABYTE), b""))
+    if entries > limits.MAX_ARCHIVE_MEMBERS:
+        raise UnreadableError(f"An archive holds at most {limits.MAX_ARCHIVE_MEMBERS:,} files.")
+    return ZipFile(stream)
+
+
 def check_archive(archive: ZipFile, most_bytes: int) -> None:
     """The sizes can be trusted, as `zipfile` inflates no further than a member declares."""
     members = archive.infolist()
-    if len(members) > limits.MAX_ARCHIVE_MEMBERS:
-        raise UnreadableError(f"An archive holds at most {limits.MAX_ARCHIVE_MEMBERS:,} files.")
     if any(
         member.flag_bits & 1 or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members
     ):
@@ -35,24 +42,33 @@ class XmlGuard:
     """Counts elements across documents. `scan` raises `expat.ExpatError` for what is not XML."""
 
     def __init__(self, most_elements: int, visit: Callable[[str, dict[str, str]], None]) -> None:
-        self._most, self._visit, self._elements, self._depth = most_elements, visit, 0, 0
+        self._most, self._visit = most_elements, visit
+        self._elements = self._attributes = self._depth = 0
 
     def scan(self, stream: IO[bytes]) -> None:
         parser = expat.ParserCreate()
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.EntityDeclHandler = parser.AttlistDeclHandler = self._declare
         self._depth = 0
-        while chunk := stream.read(limits.MEGABYTE):
+        while chunk := stream.read(limits.MAX_XML_PIECE_BYTES):
+            before = self._elements
             parser.Parse(chunk)
+            if self._elements == before and len(chunk) == limits.MAX_XML_PIECE_BYTES:
+                raise UnreadableError(f"A tag or text in the XML is longer than {len(chunk):,} bytes.")
         parser.Parse(b"", True)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         self._elements += 1
+        self._attributes += len(attributes)
         if self._depth > limits.MAX_XML_DEPTH:
             raise UnreadableError(f"The XML is nested more than {limits.MAX_XML_DEPTH} deep.")
         if self._elements > self._most:
             raise UnreadableError(f"The file has more than {self._most:,} XML elements. {USE_CSV}")
+        if self._attributes > limits.MAX_XML_ATTRIBUTES:
+            raise UnreadableError(
+                f"The file has more than {limits.MAX_XML_ATTRIBUTES:,} XML attributes. {USE_CSV}"
+            )
         self._visit(tag.rpartition(":")[2], attributes)
 
     def _end(self, tag: str) -> None:

@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from matchmaker.people.text import tidy
 from matchmaker.transfer import fields
-from matchmaker.transfer.limits import MAX_COLUMNS, MAX_ROWS
+from matchmaker.transfer.limits import MAX_COLUMNS, MAX_EMPTY_ROWS, MAX_ROWS
 from matchmaker.transfer.report import UnreadableError, quoted
 from matchmaker.transfer.spreadsheets import restore
 
@@ -34,7 +34,7 @@ class Table:
 
 def find_table(name: str, kind: str, rows: Iterator[Row]) -> Table:
     """Where people were expected but the rows are friendships, the table's kind says so."""
-    filled = (row for row in rows if any(map(str.strip, row[1])))
+    filled = _filled(rows)
     opening = list(islice(filled, OPENING_ROWS))
     if not opening:
         raise UnreadableError("The file is empty.")
@@ -62,7 +62,7 @@ def likely_kind(rows: Sequence[list[str]], expected: str) -> str:
 
 def best_header(rows: Sequence[list[str]], kind: str) -> tuple[int, int]:
     """The header's place, and how many fields it names. With none, it is the first row that is no title."""
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    widths = [sum(bool(cell.strip()) for cell in row[:MAX_COLUMNS]) for row in rows]
     first_wide = next((at for at, width in enumerate(widths) if 2 * width > max(widths)), 0)
     best = first_wide, 0
     for at, row in enumerate(rows):
@@ -90,8 +90,17 @@ def cell_text(value: object) -> str:
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 1e15 else repr(value).upper()
     if isinstance(value, date):
-        return value.isoformat()
+        return value.isoformat().removesuffix("T00:00:00")
     return "" if value is None else str(value)
+
+
+def _filled(rows: Iterator[Row]) -> Iterator[Row]:
+    empty = 0
+    for row in rows:
+        if any(map(str.strip, row[1])):
+            yield row
+        elif (empty := empty + 1) > MAX_EMPTY_ROWS:
+            raise UnreadableError(f"A table has at most {MAX_EMPTY_ROWS:,} empty rows.", row[0])
 
 
 def _recurs(row: list[str], rows: Sequence[list[str]]) -> bool:

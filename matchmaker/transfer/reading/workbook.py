@@ -9,7 +9,8 @@ from typing import IO, Any
 from xml.parsers.expat import ExpatError
 from zipfile import ZipFile
 
-import openpyxl
+from openpyxl import Workbook
+from openpyxl.reader.excel import ExcelReader
 
 from matchmaker.transfer import fields, limits
 from matchmaker.transfer.reading.guards import USE_CSV, XmlGuard, check_archive
@@ -19,18 +20,13 @@ from matchmaker.transfer.report import UnreadableError, quoted
 DAMAGED = "The workbook is damaged. Save it again, or as CSV."
 EXCELS_ROWS = 2**20
 SHEET_NAMES = {"nodes": "people", "members": "people", "edges": "friendships", "friends": "friendships"}
+RELEASED_AFTER = {"worksheet": "row", "sst": "si"}  # by a part's root; openpyxl holds all else in memory
 _PADDED = re.compile("00+")
 
 
 def read_workbook(name: str, kind: str, stream: IO[bytes], files: ExitStack) -> list[Table]:
     """The sheet of this kind. With people come any sheets that are named for the other kinds."""
-    _check(ZipFile(stream))
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and other things that we do not read
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    except Exception as error:  # openpyxl lets through whatever a broken part causes
-        raise UnreadableError(DAMAGED) from error
-    files.enter_context(closing(book))
+    book = files.enter_context(closing(_open(stream)))
     openings = {
         sheet: opening
         for sheet in book.worksheets
@@ -48,25 +44,42 @@ def read_workbook(name: str, kind: str, stream: IO[bytes], files: ExitStack) -> 
         for sheet_kind, sheet in chosen.items()
     ]
     if others := [quoted(sheet.title) for sheet in openings if sheet not in chosen.values()]:
-        tables[0].notes.append(f"Other sheets were not read as {kind}: {', '.join(others)}.")
+        advice = " To have one read, name it Friendships, Reactions or Blocks." if kind == "people" else ""
+        tables[0].notes.append(f"These sheets were not read: {', '.join(others)}.{advice}")
     return tables
 
 
-def _check(archive: ZipFile) -> None:
+def check_workbook(archive: ZipFile) -> None:
     check_archive(archive, limits.MAX_XML_BYTES)
-    held = 0
+    held, root = 0, ""
 
     def visit(tag: str, attributes: dict[str, str]) -> None:
-        """openpyxl lets go of elements only after each row and each shared string."""
-        nonlocal held
-        held = 0 if tag in ("row", "si") else held + 1
+        nonlocal held, root
+        root = root or tag
+        held = 0 if tag == RELEASED_AFTER.get(root) else held + 1
         if held > limits.MAX_ELEMENTS_IN_A_ROW:
             raise UnreadableError(f"A row or another part of the workbook is too large. {USE_CSV}")
 
     guard = XmlGuard(limits.MAX_WORKBOOK_ELEMENTS, visit)
     for member in archive.infolist():
+        held, root = 0, ""
         with archive.open(member) as part, suppress(ExpatError):  # pictures are parts too
             guard.scan(part)
+
+
+def _open(stream: IO[bytes]) -> Workbook:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and other things that we do not read
+            reader = ExcelReader(stream, read_only=True, data_only=True, keep_links=False)
+            reader.read_manifest()
+            reader.read_workbook()
+            parts = [link.target for _, link in reader.parser.find_sheets()]
+            if len(set(parts)) < len(parts):
+                raise ValueError("Sheets that share a part would have it read again and again.")
+            reader.read()
+    except Exception as error:  # openpyxl lets through whatever a broken part causes
+        raise UnreadableError(DAMAGED) from error
+    return reader.wb
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
@@ -77,7 +90,12 @@ def _rows(sheet: Any) -> Iterator[Row]:
             room -= len(cells)
             if room < 0 or number > EXCELS_ROWS:
                 raise UnreadableError(f"The sheet spans too many cells. {USE_CSV}", number)
-            if cells and any(texts := [_text(cell) for cell in cells]):
+            texts = ["" if cell.value is None else _text(cell) for cell in cells]
+            if any(texts):
+                if sum(map(len, texts)) > limits.MAX_ROW_LENGTH:
+                    raise UnreadableError(
+                        f"A row is longer than {limits.MAX_ROW_LENGTH:,} characters.", number
+                    )
                 yield number, texts
     except UnreadableError:
         raise
@@ -88,6 +106,6 @@ def _rows(sheet: Any) -> Iterator[Row]:
 def _text(cell: Any) -> str:
     """The number 7 in the format 000 is 007 to whoever looks at it."""
     text = cell_text(cell.value)
-    if cell.data_type == "n" and text and _PADDED.fullmatch(cell.number_format):
+    if cell.data_type == "n" and _PADDED.fullmatch(cell.number_format):
         return text.zfill(len(cell.number_format))
     return text

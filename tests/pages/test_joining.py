@@ -191,3 +191,36 @@ def test_after_five_wrong_passwords_even_the_right_one_must_wait(client):
     for _ in range(5):
         client.post("/accounts/login/", {"login": email, "password": "wrong"})
     assert "Too many" in client.post("/accounts/login/", {"login": email, "password": PASSWORD}).text
+
+
+def test_the_confirmation_mail_and_page_do_not_show_the_random_username(with_mail, client):
+    client.post(path_of(links.community_link()), FORM)
+    page = client.get(mailed_link()).text
+    assert FORM["email"] in page
+    assert User.objects.get().username not in page + Mail.objects.get().body
+    client.post(link := mailed_link())
+    assert "no longer works" in Client().get(link).text
+
+
+@pytest.mark.parametrize(
+    ("listed", "after"), [("ADA@example.org", "new@example.org"), ("hr@x.org", "hr@x.org")]
+)
+def test_a_changed_address_reaches_the_profile_unless_that_lists_another(with_mail, listed, after):
+    actions.create_account("ada@example.org", PASSWORD, person=(ada := make_person(email=listed)))
+    client = client_of(ada)
+    asked = client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    assert asked.url.startswith("/accounts/reauthenticate/")
+    page = client.post(asked.url, {"password": PASSWORD}, follow=True)
+    assert "confirm <strong>new@example.org" in page.text
+    assert "style=" not in page.text
+    client.post(mailed_link())
+    assert Person.objects.values_list("user__email", "email").get() == ("new@example.org", after)
+
+
+@pytest.mark.parametrize("old", [None, "an older one"])
+def test_a_password_is_changed_or_first_set_without_mail(old):
+    client = client_of(make_member(password=old))
+    path = client.get("/accounts/password/change/", follow=True).request["PATH_INFO"]
+    done = client.post(path, {"oldpassword": old or "", "password1": PASSWORD, "password2": PASSWORD})
+    assert done.url == "/me/settings/"
+    assert User.objects.get().check_password(PASSWORD)

@@ -86,12 +86,13 @@ def request_friendship(person: Person, target: Person) -> bool:
             return False  # it came after the caller's check
         if Friendship.objects.filter(**Pair.of(person, target)).exists():
             return True
-        if FriendRequest.objects.filter(person=target, target=person).delete()[0]:
+        if FriendRequest.objects.filter(person=target, target=person, withdrawn=False).exists():
+            FriendRequest.objects.filter(person__in=(person, target), target__in=(person, target)).delete()
             person.notices.filter(kind=Notice.Kind.FRIEND_REQUEST, about=target).delete()
             befriend(person, target, since=timezone.now())
             notify(target, Notice.Kind.NEW_FRIEND, about=person)
             return True
-        FriendRequest.objects.get_or_create(person=person, target=target)
+        FriendRequest.objects.update_or_create(person=person, target=target, defaults={"withdrawn": False})
         notify(target, Notice.Kind.FRIEND_REQUEST, about=person)
         return False
 
@@ -108,8 +109,8 @@ def end_friendship(person: Person, friend: Person) -> None:
 @transaction.atomic
 def drop_friend_request(person: Person, other: Person) -> None:
     """Withdraw one's own request, or decline the other's."""
-    FriendRequest.objects.filter(person=person, target=other).delete()
-    FriendRequest.objects.filter(person=other, target=person).update(declined=True)
+    FriendRequest.objects.filter(person=person, target=other).update(withdrawn=True)
+    FriendRequest.objects.filter(person=other, target=person, withdrawn=False).update(declined=True)
 
 
 @transaction.atomic

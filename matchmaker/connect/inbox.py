@@ -13,13 +13,6 @@ def may_talk(person: Person, other: Person) -> bool:
     return any(tie.filter(**pair).exists() for tie in ties)
 
 
-def may_unmatch(person: Person, other: Person) -> bool:
-    pair = Pair.of(person, other)
-    return (
-        Match.objects.filter(**pair).exists() or Conversation.objects.filter(**pair, introduced=True).exists()
-    )
-
-
 def seats_of(person: Person) -> QuerySet[Seat]:
     """The conversations that are open to `person`: with matches, friends, or people introduced."""
     pair = {"low": OuterRef("conversation__low"), "high": OuterRef("conversation__high")}
@@ -50,22 +43,30 @@ def messages_for(person: Person) -> QuerySet[Message]:
 
 
 def inbox_of(person: Person) -> QuerySet[Seat]:
-    """Seats with `unread` and `last_text`, the latest first."""
-    messages = messages_for(person).filter(conversation=OuterRef("conversation"))
-    unread = messages.filter(pk__gt=OuterRef("read_up_to")).exclude(sender=person)
+    """Seats with `unread`, `last_text` and `last_sender`, the latest first."""
+    latest = messages_for(person).filter(conversation=OuterRef("conversation")).order_by("-pk")[:1]
     return (
         seats_of(person)
         .exclude(conversation__last_message_at=None)
         .annotate(
-            unread=Subquery(unread.values(count=Func("pk", function="COUNT"))),
-            last_text=Subquery(messages.order_by("-pk").values("text")[:1]),
+            unread=_unread(person),
+            last_text=Subquery(latest.values("text")),
+            last_sender=Subquery(latest.values("sender")),
         )
         .order_by("-conversation__last_message_at")
     )
 
 
 def unread_count(person: Person) -> int:
-    return inbox_of(person).aggregate(total=Sum("unread", default=0))["total"]
+    return seats_of(person).aggregate(total=Sum(_unread(person), default=0))["total"]
+
+
+def _unread(person: Person) -> Subquery:
+    """For a seat."""
+    messages = messages_for(person).filter(
+        conversation=OuterRef("conversation"), pk__gt=OuterRef("read_up_to")
+    )
+    return Subquery(messages.exclude(sender=person).values(count=Func("pk", function="COUNT")))
 
 
 def silent_matches(person: Person) -> QuerySet[Match]:
@@ -83,17 +84,18 @@ def silent_matches(person: Person) -> QuerySet[Match]:
 
 
 def requests_to(person: Person) -> QuerySet[FriendRequest]:
-    return person.requests_received.filter(sees(person, "person"), _not_yet_friends(), declined=False)
+    return person.requests_received.filter(sees(person, "person"), _still_open(), declined=False)
 
 
 def requests_from(person: Person) -> QuerySet[FriendRequest]:
-    return person.requests_sent.filter(sees(person, "target"), _not_yet_friends())
+    return person.requests_sent.filter(sees(person, "target"), _still_open())
 
 
-def _not_yet_friends() -> Q:
+def _still_open() -> Q:
     """An import can make the friendship that a request asks for."""
     one, other = OuterRef("person"), OuterRef("target")
-    return ~Q(Exists(Friendship.objects.filter(Q(low=one, high=other) | Q(low=other, high=one))))
+    friends = Friendship.objects.filter(Q(low=one, high=other) | Q(low=other, high=one))
+    return Q(~Exists(friends), withdrawn=False)
 
 
 def unanswered_likes(person: Person, purpose: str) -> QuerySet[Reaction]:

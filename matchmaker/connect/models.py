@@ -50,6 +50,7 @@ class FriendRequest(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="requests_sent", db_index=False)
     target = models.ForeignKey(Person, models.CASCADE, related_name="requests_received")
     declined = models.BooleanField(default=False)  # to the sender it still looks unanswered
+    withdrawn = models.BooleanField(default=False)  # the row stays, or asking again would undo `declined`
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

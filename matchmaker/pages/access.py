@@ -26,15 +26,17 @@ from matchmaker.safety.visibility import everybody_visible_to
 View = Callable[..., HttpResponseBase]
 
 
-def member_page(*methods: str, even_if_unseen: bool = False) -> Callable[[View], View]:
-    """Calls `view(request, member, ...)`. Somebody suspended, or still joining, gets only their own pages."""
+def member_page(
+    *methods: str, while_joining: bool = False, while_suspended: bool = False
+) -> Callable[[View], View]:
+    """Calls `view(request, member, ...)`, for a member who has joined and is not suspended."""
 
     def decorate(view: View) -> View:
         @require_http_methods([*methods, "HEAD"] if "GET" in methods else list(methods))
         @wraps(view)
         def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponseBase:
             try:
-                response = _turned_away(request, even_if_unseen) or view(
+                response = _turned_away(request, while_joining, while_suspended) or view(
                     request, member_of(request), **kwargs
                 )
             except TooFastError as error:
@@ -47,9 +49,11 @@ def member_page(*methods: str, even_if_unseen: bool = False) -> Callable[[View],
     return decorate
 
 
-def _turned_away(request: HttpRequest, even_if_unseen: bool) -> HttpResponse | None:
+def _turned_away(request: HttpRequest, while_joining: bool, while_suspended: bool) -> HttpResponse | None:
     member = member_of(request)
-    if member and (even_if_unseen or not (member.suspended or member.status == Person.Status.HIDDEN)):
+    if member and (
+        while_suspended if member.suspended else while_joining or member.status != Person.Status.HIDDEN
+    ):
         return None
     if is_htmx(request):
         return HttpResponseClientRefresh()

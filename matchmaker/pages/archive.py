@@ -58,7 +58,9 @@ def _data(person: Person) -> dict[str, Any]:
                 "since", name=name(other), closeness=F(f"{own}_closeness")
             )
         ],
-        "friend_requests_sent": list(person.requests_sent.values("created_at", to=name("target"))),
+        "friend_requests_sent": list(
+            person.requests_sent.values("created_at", "withdrawn", to=name("target"))
+        ),
         "likes_and_passes": list(person.reactions.values("purpose", "liked", "at", to=name("target"))),
         "matches": [
             match

@@ -1,13 +1,15 @@
 """Members' journeys, in Chromium against a real server."""
 
+from datetime import datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
 from matchmaker.accounts.links import invite, sign_in_link
 from matchmaker.connect.actions import open_conversation
 from matchmaker.connect.models import Message
-from tests.factories import make_person
-from tests.pages.scenes import PASSWORD, image_file, make_member, match
+from tests.factories import make_person, make_reaction
+from tests.pages.scenes import PASSWORD, at, image_file, make_member, match
 from tests.servers import wait_for
 
 
@@ -117,3 +119,26 @@ def test_scrolling_brings_more_and_typing_fast_or_offline_loses_no_message(page)
     expect(box).to_have_value("Five")
     assert list(Message.objects.order_by("pk").values_list("text", flat=True)) == words
     assert page.faults == []
+
+
+def test_a_second_press_does_nothing_and_the_counts_follow_an_answer(page):
+    ada, ben, cy = make_member(), make_person("Ben"), make_person("Cy")
+    make_reaction(cy, ada)
+    page.clock.install()
+    page.goto(sign_in_link(ada.user))
+    expect(page.get_by_role("link", name="Likes 1 new")).to_be_visible()
+    page.clock.pause_at(datetime.now() + timedelta(seconds=5))  # no poll brings the count down
+    press(page, "Pass on Cy")
+    expect(page.get_by_role("link", name="Likes", exact=True)).to_be_visible()
+
+    press(page, "Like Ben")
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.get_by_role("button", name="Undo your like").dispatch_event("click", {"detail": 2})
+    page.goto(at(ben, "report"))
+    page.get_by_label("Something else").check()
+    page.route("**/report/", lambda route: route.fulfill(status=204))  # the page stays, as while it waits
+    for _ in range(2):
+        press(page, "Send report")
+    page.goto("/likes/sent/")
+    assert [url.split("/")[-2] for url in posts] == ["report"]

@@ -130,7 +130,14 @@ def test_blocked_paused_hidden_suspended_and_missing_people_give_the_very_same_4
 def test_a_suspended_member_can_only_take_their_data_and_leave(ada):
     client = client_of(ada)
     change(ada, suspended=True)
-    assert {client.get(path).status_code for path in ("/matches/", "/messages/", "/me/edit/")} == {403}
+    requests = [request.split() for request, answers in TABLE.items() if answers[-1] == CONSOLE]
+    conversation = open_conversation([ada, make_person()])
+    open_to_them = {
+        name
+        for method, name in requests
+        if answer(client, method, address(name, ada, conversation)) != CLOSED
+    }
+    assert open_to_them == {"download", "delete"}
     assert client.post("/me/download/").status_code == client.get("/me/delete/").status_code == 200
 
 

@@ -33,6 +33,25 @@ def test_a_declined_request_looks_unanswered_and_asking_again_does_not_bring_it_
     assert (state(adas, ben), state(bens, ada)) == ("asked", "")
 
 
+def test_withdrawing_a_declined_request_and_asking_again_does_not_bring_it_back():
+    ada, ben = make_member(), make_member()
+    adas, bens = client_of(ada), client_of(ben)
+    adas.post(at(ben, "friendship"), {"change": "ask"})
+    bens.post(at(ada, "friendship"), {"change": "drop"})
+    for change, shown in [("drop", ""), ("ask", "asked")]:
+        adas.post(at(ben, "friendship"), {"change": change})
+        assert (state(adas, ben), state(bens, ada)) == (shown, "")
+
+
+def test_a_withdrawn_request_cannot_be_accepted():
+    ada, ben = make_member(), make_member()
+    adas, bens = client_of(ada), client_of(ben)
+    for change in ("ask", "drop"):
+        adas.post(at(ben, "friendship"), {"change": change})
+    bens.post(at(ada, "friendship"), {"change": "ask"})
+    assert (state(adas, ben), state(bens, ada)) == ("asks", "asked")
+
+
 def test_closeness_is_private():
     ada, ben = make_member(), make_member()
     make_friends(ada, ben)

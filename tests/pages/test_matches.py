@@ -4,7 +4,7 @@ from matchmaker.connect.models import Match, Reaction
 from matchmaker.pages.cards import distance_band
 from matchmaker.people.models import DealBreakers, Person, Question
 from tests.factories import change, make_deal_breakers, make_person, make_reaction
-from tests.pages.scenes import HTMX, at, client_of, make_member, turn_on
+from tests.pages.scenes import HTMX, at, client_of, make_member, match, turn_on
 
 pytestmark = pytest.mark.django_db
 
@@ -162,3 +162,27 @@ def test_a_bad_search_is_refused_by_name(query):
 def test_distance_is_shown_in_bands(here, there, band):
     viewer, other = (Person(latitude=north, longitude=east) for north, east in (here, there))
     assert distance_band(viewer, other) == band
+
+
+@pytest.mark.parametrize("reaction", ["pass", "undo"])
+def test_a_card_from_before_a_match_does_not_end_it(reaction):
+    ada, ben = make_member(), make_person()
+    match(ada, ben)
+    assert "It's a match" in client_of(ada).post(at(ben, "react"), {"reaction": reaction}, headers=HTMX).text
+    assert Match.objects.exists()
+
+
+def test_the_likes_page_points_to_likes_for_the_other_purpose():
+    turn_on(dating_enabled=True)
+    ada, ben = (make_member(age=30, looking_for="both") for _ in range(2))
+    client = client_of(ada)
+    assert client.get("/likes/").context["waiting"] == []
+    make_reaction(ben, ada, purpose="dates")
+    assert 'Dates <span class="badge">New' in client.get("/likes/").text
+
+
+def test_a_second_look_is_offered_only_after_a_pass():
+    client = client_of(ada := make_member())
+    assert "second look" not in client.get("/matches/").text
+    make_reaction(ada, make_person(), liked=False)
+    assert "second look" in client.get("/matches/").text

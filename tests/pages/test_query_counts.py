@@ -11,7 +11,7 @@ MEMBERS_PAGES = {
     "/matches/": 7,
     "/matches/?purpose=dates": 7,
     "/matches/deal-breakers/": 6,
-    "/likes/": 6,
+    "/likes/": 8,
     "/likes/sent/": 5,
     "/likes/passed/": 5,
     "/friends/": 11,

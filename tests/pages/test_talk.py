@@ -7,7 +7,7 @@ from matchmaker.pages.views.talk import MESSAGES_PER_PAGE
 from matchmaker.safety import rates
 from matchmaker.safety.models import Block, Report
 from tests.factories import make_block, make_friends, make_person
-from tests.pages.scenes import HTMX, at, client_of, make_member, match
+from tests.pages.scenes import HTMX, at, client_of, make_member, match, turn_on
 
 
 @pytest.fixture
@@ -126,3 +126,17 @@ def test_likes_requests_messages_and_searches_have_rate_limits(ada, ben, talk, m
         refused = attempt()
         assert (refused.status_code, refused["Retry-After"]) == (429, str(rate.seconds))
         assert rate.of in refused.text
+
+
+def test_where_there_is_dating_a_conversation_says_what_the_match_is_for(ada, ben, talk):
+    client = client_of(ada)
+    assert "A match for" not in client.get(path(talk)).text
+    turn_on(dating_enabled=True)
+    assert "A match for friends<" in client.get(path(talk)).text
+    match(ada, ben, "dates")
+    assert "A match for friends and dates<" in client.get(path(talk)).text
+
+
+def test_the_inbox_says_who_wrote_last(ada, ben, talk):
+    send_message(ada, talk, "Hello")
+    assert ["You: " in client_of(one).get("/messages/").text for one in (ada, ben)] == [True, False]

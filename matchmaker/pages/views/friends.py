@@ -1,5 +1,6 @@
 """Finding people by name, and friendships from request to end."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -59,6 +60,7 @@ def change_friendship(request: HttpRequest, member: Person, public_id: str) -> H
         drop_friend_request(member, other)
     elif change == "end":
         end_friendship(member, other)
+        messages.success(request, f"You and {other} are no longer friends.")
     elif (closeness := key_from(request.POST.get("closeness"))) in CLOSENESS:
         set_closeness(member, other, closeness)
     else:

@@ -1,5 +1,7 @@
 """Who liked you, and your own likes and passes."""
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -21,22 +23,26 @@ MOST_LIKES_READ = 500  # for one page or one count
 
 @member_page("GET")
 def likes(request: HttpRequest, member: Person, which: str) -> HttpResponse:
-    purpose = purpose_or_404(request, member)
+    purpose, purposes = purpose_or_404(request, member), purposes_of(request, member)
     before = key_from(request.GET.get("cursor"))
     if which == "received":
         reactions = admiring(member, purpose, before)
     else:
         reactions = list(_latest(_unrequited(member, purpose, which), before)[: LIKES_PER_PAGE + 1])
     shown = reactions[:LIKES_PER_PAGE]
-    context = {
+    context: dict[str, Any] = {
         "cards": [_card(member, one.person if which == "received" else one.target) for one in shown],
         "cursor": shown[-1].pk if reactions != shown else None,
         "state": "open" if which == "received" else which,
         "which": which,
         "purpose": purpose,
-        "purposes": purposes_of(request, member),
+        "purposes": purposes,
     }
-    return render(request, "pages/_cards.html" if is_htmx(request) else "pages/likes.html", context)
+    if is_htmx(request):
+        return render(request, "pages/_cards.html", context)
+    if which == "received":  # the navigation counts every purpose, so show where the others are
+        context["waiting"] = [other for other in purposes if other != purpose and admiring(member, other)]
+    return render(request, "pages/likes.html", context)
 
 
 def admiring(member: Person, purpose: str, before: int | None = None) -> list[Reaction]:

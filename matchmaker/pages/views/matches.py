@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from matchmaker.connect import actions
+from matchmaker.connect.models import Match
 from matchmaker.matching.circles import circles
 from matchmaker.matching.cursors import CursorError
 from matchmaker.matching.eligibility import Objection
@@ -27,6 +28,7 @@ from matchmaker.pages.cards import card
 from matchmaker.pages.forms.matching import DealBreakersForm, SearchForm
 from matchmaker.people.actions import note_matches_shown, set_deal_breakers
 from matchmaker.people.models import Person
+from matchmaker.safety.visibility import sees
 
 CARDS_PER_PAGE = 12
 MOST_CIRCLES = 40
@@ -64,6 +66,9 @@ def matches(request: HttpRequest, member: Person) -> HttpResponse:
         note_matches_shown(member)
     else:
         context["advice"] = [ADVICE[objection] for objection in worth_loosening(member, purpose)]
+        context["has_passed"] = member.reactions.filter(
+            sees(member, "target"), purpose=purpose, liked=False
+        ).exists()
     context |= {
         "purposes": purposes_of(request, member),
         "search": search,
@@ -78,7 +83,9 @@ def react(request: HttpRequest, member: Person, public_id: str) -> HttpResponse:
     limits.REACTIONS.spend(member.pk)
     other, purpose = other_or_404(member, public_id), purpose_or_404(request, member)
     reaction = request.POST.get("reaction")
-    if reaction == "undo":
+    if Match.objects.filter(**Match.of(member, other), purpose=purpose).exists():
+        state = "matched"  # since the card was drawn. Ending a match has its own page, which asks first.
+    elif reaction == "undo":
         actions.undo(member, other, purpose)
         state = "open" if may_react(member, other, purpose) else ""
     elif reaction in ("like", "pass") and may_react(member, other, purpose):

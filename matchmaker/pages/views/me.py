@@ -50,7 +50,7 @@ def edit(request: HttpRequest, member: Person) -> HttpResponse:
     return render(request, "pages/edit.html", {"form": form, **gallery(member)})
 
 
-@member_page("GET", "POST", even_if_unseen=True)
+@member_page("GET", "POST", while_joining=True)
 def welcome(request: HttpRequest, member: Person) -> HttpResponse:
     form = _profile_form(request, member, profile.BASICS)
     if form.is_valid():
@@ -59,7 +59,7 @@ def welcome(request: HttpRequest, member: Person) -> HttpResponse:
     return render(request, "pages/welcome/basics.html", {"form": form, "step": 1})
 
 
-@member_page("GET", "POST", even_if_unseen=True)
+@member_page("GET", "POST", while_joining=True)
 def welcome_interests(request: HttpRequest, member: Person) -> HttpResponse:
     if not member.name:
         return redirect("welcome")
@@ -86,13 +86,13 @@ def welcome_photos(request: HttpRequest, member: Person) -> HttpResponse:
     return render(request, "pages/welcome/photos.html", {"step": 4, **gallery(member)})
 
 
-@member_page("GET", even_if_unseen=True)
+@member_page("GET", while_joining=True)
 def suggest_cities(request: HttpRequest, member: Person) -> HttpResponse:
     places = suggest_places(_typed(request, member), 5)
     return render(request, "pages/_picks.html", {"picks": [place.label for place in places]})
 
 
-@member_page("GET", even_if_unseen=True)
+@member_page("GET", while_joining=True)
 def suggest_interests(request: HttpRequest, member: Person) -> HttpResponse:
     typed = _typed(request, member)
     return render(request, "pages/_picks.html", {"picks": interests_starting_with(typed, 6) if typed else []})

@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from matchmaker.connect import actions as connect
-from matchmaker.connect.inbox import may_talk, may_unmatch
-from matchmaker.connect.models import Match
+from matchmaker.connect.inbox import may_talk
+from matchmaker.connect.models import Conversation, Match
 from matchmaker.matching.pairs import reasons_for
 from matchmaker.pages import limits
 from matchmaker.pages.access import may_react, member_page, other_or_404, purposes_of
@@ -31,9 +31,16 @@ def person(request: HttpRequest, member: Person, public_id: str) -> HttpResponse
         "state": _reaction_state(member, other, purpose),
         "tie": ties(member, [other])[0],
         "may_talk": may_talk(member, other),
-        "may_unmatch": may_unmatch(member, other),
+        "may_unmatch": _may_unmatch(member, other),
     }
     return render(request, "pages/person.html", context)
+
+
+def _may_unmatch(member: Person, other: Person) -> bool:
+    pair = Pair.of(member, other)
+    return (
+        Match.objects.filter(**pair).exists() or Conversation.objects.filter(**pair, introduced=True).exists()
+    )
 
 
 def _reaction_state(member: Person, other: Person, purpose: str) -> str:

@@ -31,16 +31,16 @@ def pause(request: HttpRequest, member: Person) -> HttpResponse:
     limits.CHANGES.spend(member.pk)
     resuming = "resume" in request.POST
     update_profile(member, by_member=True, status=Person.Status.ACTIVE if resuming else Person.Status.PAUSED)
-    return redirect("matches" if resuming else "settings")
+    return redirect("matches")
 
 
-@member_page("POST", even_if_unseen=True)
+@member_page("POST", while_joining=True, while_suspended=True)
 def download(request: HttpRequest, member: Person) -> FileResponse:
     limits.DOWNLOADS.spend(member.pk)
     return FileResponse(archive_of(member), as_attachment=True, filename="my-data.zip")
 
 
-@member_page("GET", "POST", even_if_unseen=True)
+@member_page("GET", "POST", while_joining=True, while_suspended=True)
 def delete(request: HttpRequest, member: Person) -> HttpResponse:
     if request.method == "POST":
         limits.DELETION_ATTEMPTS.spend(member.pk)

@@ -6,10 +6,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from matchmaker.connect import actions, inbox
-from matchmaker.connect.models import MAX_MESSAGE_LENGTH, Seat
+from matchmaker.connect.models import MAX_MESSAGE_LENGTH, Match, Seat
 from matchmaker.matching.pairs import reasons_for
 from matchmaker.pages import limits
-from matchmaker.pages.access import is_htmx, member_page, other_or_404, page_of, refusal
+from matchmaker.pages.access import community_of, is_htmx, member_page, other_or_404, page_of, refusal
 from matchmaker.pages.cards import card
 from matchmaker.pages.forms.fields import key_from
 from matchmaker.pages.forms.talking import MessageForm
@@ -60,9 +60,12 @@ def conversation(request: HttpRequest, member: Person, public_id: str) -> HttpRe
     company = inbox.company_in(member, [seat])[seat.conversation_id]
     context |= {"company": [card(member, one) for one in company], "longest": MAX_MESSAGE_LENGTH}
     if len(company) == 1 and not context["is_trio"]:
+        matches = Match.objects.filter(**Match.of(member, company[0]))
+        matched_for = list(matches.order_by("-purpose").values_list("purpose", flat=True))
         context |= {
             "reasons": reasons_for(member, company[0]),
-            "may_unmatch": inbox.may_unmatch(member, company[0]),
+            "may_unmatch": bool(matched_for) or seat.conversation.introduced,
+            "matched_for": matched_for if community_of(request).dating_enabled else [],
         }
     return render(request, "pages/conversation.html", context)
 

@@ -31,6 +31,27 @@ on("htmx:beforeRequest", "*", (element, event) => {
   if (element.matches("[data-polls]") && document.hidden) event.preventDefault();
 });
 
+// A double click is one click: its second half would land on whatever took the button's place, such as Undo.
+const swallowRepeat = (event) => {
+  if (event.detail < 2 || !event.target.closest("button")) return;
+  event.preventDefault();
+  event.stopPropagation();
+};
+document.addEventListener("click", swallowRepeat, true);
+
+// A form is sent once, however often it is pressed while the server works. A download stays on the page.
+const RESEND_MS = 3000;
+on("submit", "form[method=post]", (form, event) => {
+  if (event.defaultPrevented) return;
+  if (event.timeStamp < form.sentAt + RESEND_MS) return event.preventDefault();
+  form.sentAt = event.timeStamp;
+});
+
+// The counts in the navigation follow a like or a request that was answered.
+on("htmx:beforeSend", ".reaction, .tie", (_, { detail: { xhr } }) =>
+  xhr.addEventListener("load", () => htmx.trigger(document.body, "answered")),
+);
+
 // New content
 
 function settle(root) {
@@ -126,5 +147,5 @@ composer?.addEventListener("submit", (event) => {
 });
 on("htmx:configRequest", ".composer", (_, { detail }) => (detail.parameters.text = outbox.shift()));
 on("htmx:afterRequest", ".composer", ({ elements: { text } }, { detail }) => {
-  if (!detail.successful) text.value = detail.requestConfig.parameters.text + text.value;
+  if (!detail.successful) text.value = `${detail.requestConfig.parameters.text}\n${text.value}`.trim();
 });

@@ -180,6 +180,7 @@ JOB_KINDS = {
     "round": ("matchmaker.rounds.work.advance", "default"),
     "import": ("matchmaker.console.transfers.import_files", "default"),
     "export": ("matchmaker.console.transfers.export", "default"),
+    "export_matches": ("matchmaker.console.transfers.export_matches", "default"),
     "invite": ("matchmaker.console.inviting.invite", "default"),
 }
 

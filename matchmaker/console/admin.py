@@ -15,6 +15,7 @@ from matchmaker.console.actions import set_joins_rounds
 from matchmaker.console.audit import record
 from matchmaker.console.figures import ISOLATED
 from matchmaker.console.models import AuditEntry
+from matchmaker.console.searching import called
 from matchmaker.console.site import site
 from matchmaker.console.templatetags.console import person_link, person_state
 from matchmaker.people.models import VISIBLE, Friendship, Person
@@ -26,6 +27,7 @@ class Listing(ModelAdmin):
     heading: str
     list_display_links = None
     list_per_page = 50
+    empty_value_display = ""
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     actions: Any = None
@@ -73,10 +75,15 @@ class People(Listing):
     list_display = ["person", "external_id", "email", "city", "state"]
     list_filter = [Kind]
     list_before_template = "console/parts/people_tools.html"
-    search_fields = ["name", "email", "=external_id"]
+    search_fields = ["name"]  # switches the search box on
     search_help_text = "Name, email or id"
     ordering = ["-pk"]
     actions = ["join_rounds", "leave_rounds"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet, search_term: str
+    ) -> tuple[QuerySet, bool]:
+        return queryset.filter(called(search_term)), False
 
     @admin.display(description="Name", ordering="name")
     def person(self, person: Person) -> str:
@@ -117,7 +124,7 @@ class Friendships(Listing):
         if not search_term:
             return queryset, False
         exact = Person.objects.filter(external_id=search_term)
-        people = exact if exact.exists() else find_people(request, search_term)
+        people = exact if exact.exists() else Person.objects.filter(called(search_term))
         return queryset.filter(Q(low__in=people) | Q(high__in=people)), False
 
     @admin.display(description="Person")
@@ -155,7 +162,3 @@ class AuditTrail(Listing):
             return entry.subject
         address = reverse("console:person", args=[entry.person_id])
         return format_html('<a class="link" href="{}">{}</a>', address, entry.subject)
-
-
-def find_people(request: HttpRequest, text: str) -> QuerySet[Person]:
-    return site.get_model_admin(Person).get_search_results(request, Person.objects.all(), text)[0]

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -31,6 +32,13 @@ def download(job: Job, name: str) -> Iterator[Path]:
         yield path
         with path.open("rb") as file:
             job.report("Storing the file", 0.99, file=store(File(file), path.suffix), name=name)
+
+
+@contextmanager
+def spreadsheet(job: Job, name: str) -> Iterator[IO[str]]:
+    """A CSV download. Without the byte-order mark, Excel takes UTF-8 for a local encoding."""
+    with download(job, name) as path, path.open("w", newline="", encoding="utf-8-sig") as file:
+        yield file
 
 
 def delete_old() -> None:

@@ -42,9 +42,6 @@ def invite(job: Job, by_mail: bool, again: bool) -> None:
             for batch in batches()
             for person, link in links.invite(batch).items()
         )
-        with (
-            files.download(job, "invitations.csv") as path,
-            path.open("w", newline="", encoding="utf-8-sig") as file,
-        ):
+        with files.spreadsheet(job, "invitations.csv") as file:
             write_csv(file, ("id", "name", "email", "link"), rows)
     job.report("Done", 1, invited=len(pks))

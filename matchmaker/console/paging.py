@@ -3,5 +3,5 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 
-def paged(request: HttpRequest, rows: QuerySet, size: int = 25, parameter: str = "page") -> Page:
-    return Paginator(rows, size).get_page(request.GET.get(parameter))
+def paged(request: HttpRequest, rows: QuerySet, size: int = 25) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))

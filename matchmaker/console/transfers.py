@@ -1,7 +1,7 @@
 """The jobs that import uploaded files and make exports."""
 
 import shutil
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypedDict
@@ -11,17 +11,20 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from matchmaker.console import files
+from matchmaker.console.models import ColumnChoices
 from matchmaker.jobs import queue
 from matchmaker.jobs.models import Job, JobError
-from matchmaker.transfer import exporting, importing
+from matchmaker.matching.lists import Search
+from matchmaker.transfer import exporting, importing, matches
+from matchmaker.transfer.options import Options
 
+PEOPLE_BETWEEN_REPORTS = 200
 EXPORTS = {"zip": exporting.export_zip, "graphml": exporting.export_graphml}
 
 
 class Upload(TypedDict):
     stored: str  # its name in the storage
     name: str  # on the organiser's own computer
-    mapping: dict[str, str]
 
 
 Uploads = dict[str, Upload]  # by the kind of table
@@ -32,6 +35,11 @@ def start_import(
     uploads: Uploads, options: dict[str, Any], by: User, *, write: bool = False, after: Job | None = None
 ) -> Job:
     """A preview, or with `write` the import itself. It replaces the preview that it comes `after`."""
+    if after:
+        for kind, mapping in options["columns"].items():
+            ColumnChoices.objects.update_or_create(kind=kind, defaults={"mapping": mapping})
+    else:
+        options = options | {"columns": dict(ColumnChoices.objects.values_list("kind", "mapping"))}
     lock = min(upload["stored"] for upload in uploads.values())
     job = queue.start("import", lock=lock, requested_by=by, uploads=uploads, options=options, write=write)
     if after and after != job:
@@ -41,18 +49,23 @@ def start_import(
 
 def import_files(job: Job, uploads: Uploads, options: dict[str, Any], write: bool) -> None:
     job.report("Opening the files", 0)
-    chosen, columns = importing.Options(**options), {}
     with TemporaryDirectory() as folder:
         sources = {kind: _fetch(upload, Path(folder) / kind) for kind, upload in uploads.items()}
-        for kind, source in sources.items():
-            with suppress(importing.UnreadableError):  # the report says so
-                columns[kind] = importing.inspect(source, kind, chosen.encoding)
+        tables = importing.inspect(sources, options.get("encoding", ""))
+        said = options["columns"]  # perhaps of another file, or of this one in another encoding
+        columns = {kind: said[kind] for kind in said if kind in tables and _fits(said[kind], tables[kind])}
+        chosen = replace(Options(**options), columns=columns)
         report = (importing.apply if write else importing.preview)(sources, chosen, job.report)
     # Not through `job.report`: an import that has been written stands, even if it was cancelled just now.
-    result = {"report": report.as_json(), "columns": {} if report.applied else columns}
+    result = {"report": report.as_json()} | ({} if report.applied else {"tables": tables, "columns": columns})
     Job.objects.filter(pk=job.pk).update(result=result)
     if report.applied:
         _delete(uploads)
+
+
+def _fits(mapping: dict[str, str], table: importing.Outline) -> bool:
+    offered = {*dict(table["choices"]), *table["guess"].values()}
+    return mapping.keys() == set(table["headers"]) and offered.issuperset(mapping.values())
 
 
 def discard_import(job: Job) -> None:
@@ -64,10 +77,9 @@ def discard_import(job: Job) -> None:
 def _fetch(upload: Upload, path: Path) -> importing.Source:
     if not default_storage.exists(upload["stored"]):
         raise JobError(f"{upload['name']} is no longer kept here. Upload it again.")
-    path = path.with_suffix(Path(upload["stored"]).suffix)
     with default_storage.open(upload["stored"]) as stored, path.open("wb") as copy:
         shutil.copyfileobj(stored, copy)
-    return importing.Source(path, upload["name"], upload["mapping"])
+    return importing.Source(path, upload["name"])
 
 
 def _delete(uploads: Uploads) -> None:
@@ -79,3 +91,13 @@ def export(job: Job, form: str) -> None:
     job.report("Writing the file", 0.1)
     with files.download(job, f"community.{form}") as path, path.open("wb") as file:
         EXPORTS[form](file)
+
+
+def export_matches(job: Job, top: int, purpose: str) -> None:
+    def progress(done: int, total: int) -> None:
+        if done % PEOPLE_BETWEEN_REPORTS == 0:
+            job.report("Finding everybody's matches", 0.98 * done / total)
+
+    progress(0, 1)
+    with files.spreadsheet(job, "matches.csv") as file:
+        matches.export_matches(file, Search(purpose), top, progress, with_names=True)

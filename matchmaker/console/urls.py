@@ -73,6 +73,7 @@ pages = [
     guarded("files/imports/<int:pk>/discard/", transfers.discard, "discard_import"),
     guarded("files/export/zip/", transfers.export, "export_zip", form="zip"),
     guarded("files/export/graphml/", transfers.export, "export_graphml", form="graphml"),
+    guarded("files/export/matches/", transfers.export_matches, "export_matches"),
     guarded("settings/", community.settings, "settings"),
     guarded("settings/questions/add/", community.add_question, "add_question"),
     guarded("settings/questions/<int:pk>/", community.edit_question, "edit_question"),

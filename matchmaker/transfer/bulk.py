@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, cast
 
@@ -27,6 +28,21 @@ def rows_of(*columns: np.ndarray) -> Iterator[tuple]:
         yield from zip(*(_listed(column[start : start + IDS_PER_QUERY]) for column in columns), strict=True)
 
 
+@contextmanager
+def large_cache() -> Iterator[None]:
+    """Only for a while, or a connection that lives on would come to hold the whole database."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    connection.ensure_connection()
+    (usual,) = connection.connection.execute("PRAGMA cache_size").fetchone()
+    connection.connection.execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
+    try:
+        yield
+    finally:
+        connection.connection.execute(f"PRAGMA cache_size = {usual}")
+
+
 def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence]) -> None:
     """Add rows. Times are in UTC without a zone, and the fields that are not named get their defaults."""
     given = _fields(model, names)
@@ -42,7 +58,6 @@ def insert(model: type[Model], names: Sequence[str], rows: Iterable[Sequence]) -
                 for row in whole:
                     copy.write_row(row)
         else:
-            cursor.execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
             marks = ", ".join(["%s"] * len(given + others))
             cursor.cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", whole)
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 from xml.sax.saxutils import escape, quoteattr
@@ -81,18 +81,17 @@ class _Export:
 
     def __init__(self) -> None:
         self._ids: dict[int, str] = {}
-        self._spell = str
+        self._spell: Callable[[str], str] = str
 
     def spreadsheets(self) -> Iterator[tuple[str, Table]]:
-        self._spell = protect_id  # type: ignore[assignment]
+        self._spell = protect_id
         return ((kind, getattr(self, kind)()) for kind in KINDS)
 
     def people(self) -> Table:
         questions = dict(Question.objects.values_list("key", "text"))
         rules = [*RULES, *(f"{Purpose.DATES}_{rule}" for rule in RULES)]
-        return ["id", *PROFILE, *rules, *(answer_header(*item) for item in questions.items())], self._people(
-            questions
-        )
+        answers = [answer_header(*item) for item in questions.items()]
+        return ["id", *PROFILE, *rules, *answers], self._people(questions)
 
     def friendships(self) -> Table:
         rows = self._links(Friendship.objects.all(), "low", "high", "weight", "since")

@@ -29,20 +29,22 @@ _OTHER = """target, to, target id, to id, person 2, person b, user 2, user b, me
 SPELLINGS: dict[str, dict[str, str]] = {
     "people": {
         "id": """external id, person id, member id, user id, node id, employee id, student id, participant id,
-            member number, member no, identifier, uid, uuid, username, person, node""",
-        "name": "full name, display name, member name, your name, what is your name, what's your name, label",
+            member number, member no, membership number, membership no, identifier, uid,
+            uuid, username, person, node""",
+        "name": "full name, display name, member name, label",
         "first_name": "given name, forename",
         "last_name": "surname, family name",
-        "email": """email address, mail, your email, your email address, what is your email,
-            what's your email, what is your email address, what's your email address, work email""",
-        "age": "your age, age years, how old are you",
+        "email": "email address, mail, work email",
+        "age": "age years, how old are you",
         "birth_date": "date of birth, birthday, dob, born",
         "gender": "sex",
         "occupation": "job, job title, profession",
         "education": "school, university, college, degree",
-        "city": "town, town city, city town, location",
-        "interests": "hobbies, interest, hobby, hobbies interests, hobbies and interests, tags",
-        "bio": "biography, about, about me, about you",
+        "city": """town, town city, city town, town or city, city or town, location,
+            which town do you live in, which city do you live in""",
+        "interests": """hobbies, interest, hobby, hobbies interests, hobbies and interests,
+            interests and hobbies, tags""",
+        "bio": "biography, about, about me, about you, tell us about yourself, tell us a bit about yourself",
         "looking_for": "seeking",
         "shows_mutual_friends": "show mutual friends",
         "joins_rounds": "join rounds",
@@ -54,8 +56,9 @@ SPELLINGS: dict[str, dict[str, str]] = {
         **{f"{purpose}_{rule}": "" for purpose in Purpose for rule in RULES},
     },
     "friendships": {
-        "person": f"{_PERSON}, person email, email, id",
-        "friend": f"friend id, friend email, {_OTHER}",
+        "person": f"{_PERSON}, person email, member email, email, id, member name, full name, name",
+        "friend": f"""friend id, friend email, friend's email, friend name, friend's name, knows,
+            {_OTHER}""",
         "weight": "closeness, strength",
         "since": "friends since, date, start, start date, timestamp, created, created at, time",
     },
@@ -80,6 +83,8 @@ NEEDED: dict[str, list[tuple[str, ...]]] = {
     "reactions": [("person",), ("target",), ("reaction",)],
     "blocks": [("person",), ("blocked",)],
 }
+# As forms ask: "Your name", or "What are your hobbies? (Tick all that apply.)"
+_ASKED = re.compile(r"^(?:what(?:['\u2019]s| is| are) )?your |(?<=\?).*", re.IGNORECASE)
 _ANSWER_HEADER = re.compile(rf"{ANSWER}([-\w]{{1,60}})(?: (.*))?", re.DOTALL)
 
 
@@ -91,7 +96,8 @@ def plain(header: str) -> str:
 def guess(headers: Sequence[str], kind: str) -> dict[str, str]:
     """The field of each header that has a known spelling. No field is given twice."""
     spellings = _spellings(kind)
-    known = sorted((*spellings[plain(h)], n) for n, h in enumerate(headers) if plain(h) in spellings)
+    words = (plain(_ASKED.sub("", header[:400])) for header in headers)
+    known = sorted((*spellings[word], number) for number, word in enumerate(words) if word in spellings)
     by_field: dict[str, str] = {}
     for _, field, number in known:
         by_field.setdefault(field, headers[number])

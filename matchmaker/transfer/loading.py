@@ -5,6 +5,7 @@ from copy import deepcopy
 
 from matchmaker.people.changes import changing, current_revision, touch
 from matchmaker.people.models import Departure, Person
+from matchmaker.transfer.bulk import large_cache
 from matchmaker.transfer.options import Options
 from matchmaker.transfer.plans.blocks import BlocksPlan
 from matchmaker.transfer.plans.friendships import FriendshipsPlan
@@ -36,7 +37,7 @@ def load(
     plan = _Plan(sheets, options, report)
     if write and plan.report.ok and plan.has_work:
         progress("Writing", 0.5)
-        with changing() as revision:
+        with large_cache(), changing() as revision:
             if any(model.objects.filter(revision__gt=planned_at).exists() for model in (Person, Departure)):
                 del plan  # frees its memory first
                 plan = _Plan(sheets, options, report)
@@ -49,7 +50,7 @@ def load(
 
 class _Plan:
     def __init__(self, sheets: Mapping[str, Sheet], options: Options, report: Report) -> None:
-        self.report, self.roster, sheets = deepcopy(report), Roster(), dict(sheets)
+        self.report, self.roster, sheets = deepcopy(report), Roster(by_name=not options.live), dict(sheets)
         for sheet in sheets.values():
             sheet.report = self.report
         if "people" not in sheets and "friendships" in sheets and not options.live:

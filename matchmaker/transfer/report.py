@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from matchmaker.transfer.fields import KINDS
+
 MAX_LISTED = 200
 COUNTS = {
     "added": "added",
@@ -69,11 +71,8 @@ class Report:
 
     def lines(self) -> Iterator[str]:
         """Everything but the problems."""
-        for kind, counts in self.counts.items():
-            said = (
-                f"{n:,} {COUNTS[name]}" for name, n in counts.items() if n or name in ("added", "changed")
-            )
-            yield f"{kind.capitalize()}: {', '.join(said)}."
+        for kind, counts in worth_saying(self.counts).items():
+            yield f"{kind.capitalize()}: {', '.join(f'{n:,} {label}' for label, n in counts.items())}."
         for file, mapping in self.mapped.items():
             if renamed := [
                 f"{quoted(header)} as {key}" for header, key in mapping.items() if key not in header.lower()
@@ -82,6 +81,19 @@ class Report:
         for file, headers in self.unmapped.items():
             yield f"{file}: columns left out: {', '.join(map(quoted, headers))}."
         yield from map(str, self.notes)
+
+
+def worth_saying(counts: dict[str, dict[str, int]]) -> dict[str, dict[str, int]]:
+    """By kind and label, in our own order: a database's JSON keeps none."""
+    return {
+        kind: {
+            label: counts[kind][name]
+            for name, label in COUNTS.items()
+            if counts[kind][name] or name in ("added", "changed")
+        }
+        for kind in (*KINDS, "questions")
+        if kind in counts
+    }
 
 
 def quoted(text: str) -> str:

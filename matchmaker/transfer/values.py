@@ -4,6 +4,7 @@ Some parsers are made from a whole column, whose other cells settle what one alo
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 from unicodedata import normalize
@@ -29,6 +30,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '\u2019\xa0\u202f])\d{3}(\1\d{3})*(?=$|(?!\1)[.,])")
 _ONE_MARK_THREE_DIGITS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _SEPARATORS = (";", "\n", "|", ",")
+COMMAS_OUTNUMBER = 2  # times, before they count as the habit: one item may be "Earth, Wind & Fire"
 
 
 def is_nothing(text: str) -> bool:
@@ -134,9 +136,12 @@ def whole_numbers(lowest: int, highest: int) -> Parser[int | None]:
 
 
 def lists(column: Sequence[str], most: int, longest: int) -> Parser[list[str]]:
-    """Items are separated by semicolons or, in a column that has none, by line breaks, bars or commas."""
-    separator = next((mark for mark in _SEPARATORS if any(mark in text for text in column)), ";")
-    split, check = re.compile(rf"(?<!\\){re.escape(separator)}").split, paragraphs(most * (longest + 3))
+    """Semicolons separate items. So do line breaks, bars or commas, where that is the column's habit."""
+    firsts = Counter(next((mark for mark in _SEPARATORS if mark in text), "") for text in column)
+    firsts[","] //= COMMAS_OUTNUMBER if firsts.keys() - {",", ""} else 1
+    habit = max(_SEPARATORS, key=firsts.__getitem__)
+    marks = "".join(_SEPARATORS[: _SEPARATORS.index(habit) + 1])
+    split, check = re.compile(rf"(?<!\\)[{marks}]").split, paragraphs(most * (longest + 3))
 
     def parse(text: str) -> list[str]:
         items = [] if is_nothing(text) else distinct(item.replace("\\;", ";") for item in split(check(text)))

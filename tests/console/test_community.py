@@ -3,6 +3,7 @@ import os
 import time
 from datetime import timedelta
 
+import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
@@ -88,6 +89,19 @@ def test_a_file_of_invitations_has_working_links_and_is_deleted_in_time(console)
     os.utime(default_storage.path(job.result["file"]), (long_ago, long_ago))
     files.delete_old()
     assert console.get(address).status_code == 404
+
+
+def test_a_second_press_does_not_replace_the_file_of_links_with_an_empty_one(console):
+    make_person(status="hidden")
+    console.post("/admin/invitations/", {"by_file": ""})
+    address = f"/admin/jobs/{do_queued_jobs().pk}/download/"
+    assert address in console.post("/admin/invitations/", {"by_file": ""}, follow=True).text
+
+
+@pytest.mark.parametrize(("url", "warned"), [("http://127.0.0.1:8000", True), ("https://example.org", False)])
+def test_the_organiser_is_told_when_links_would_open_on_one_computer_only(console, settings, url, warned):
+    settings.PUBLIC_URL = url
+    assert ("on this computer only" in console.get("/admin/invitations/").text) == warned
 
 
 def test_mailing_invites_each_person_once_unless_asked_again(console, settings):

@@ -83,7 +83,7 @@ def pages():
         at("settings"): 8,
         at("edit_question", Question.objects.first()): 7,
         at("keys"): 8,
-        at("transfers"): 8,
+        at("transfers"): 10,
     }
 
 

@@ -11,7 +11,7 @@ from matchmaker.connect.actions import open_conversation, react, send_message
 from matchmaker.console import figures
 from matchmaker.console.models import AuditEntry
 from matchmaker.matching.lists import Search, find_matches
-from matchmaker.people.actions import note_matches_shown, set_closeness
+from matchmaker.people.actions import delete_person, note_matches_shown, set_closeness
 from matchmaker.people.models import Friendship, Person
 from matchmaker.people.photos import add_photo
 from matchmaker.safety.actions import report
@@ -77,6 +77,28 @@ def test_a_nameless_or_doubled_person_is_refused(console, sent, error):
     make_person(email="ann@example.org")
     assert error in console.post("/admin/people/person/add/", sent).text
     assert Person.objects.count() == 1
+
+
+def test_somebody_who_deleted_their_account_cannot_be_added(console):
+    delete_person(make_person(email="ann@example.org"), by_member=True)
+    assert (
+        "deleted their account"
+        in console.post("/admin/people/person/add/", {"email": "Ann@example.org"}).text
+    )
+    assert not Person.objects.exists()
+
+
+def test_somebody_who_shares_an_address_can_be_edited(console):
+    _, ann = (make_person(email="lees@example.org") for _ in range(2))
+    console.post(f"/admin/people/person/{ann.pk}/edit/", {"name": "Annie", "email": ann.email})
+    assert Person.objects.get(pk=ann.pk).name == "Annie"
+
+
+@pytest.mark.parametrize("typed", ["zoe mul", "MÜLLER", "zm@exa", "m-7"])
+def test_people_are_found_by_name_address_or_id_whatever_the_accents(console, typed):
+    zoe, _ = make_person("Zoë Müller", email="zm@example.org", external_id="M-7"), make_person("Bo")
+    assert listed(console, f"person/?q={typed}") == {zoe}
+    assert console.get("/admin/people/person/search/", {"q": typed}).json()["people"] == ["Zoë Müller · M-7"]
 
 
 def test_matching_notices_friendships_suspensions_and_deletions(console):

@@ -1,3 +1,4 @@
+import csv
 from datetime import timedelta
 from io import BytesIO
 from zipfile import ZipFile
@@ -13,6 +14,8 @@ from matchmaker.jobs.models import Job
 from matchmaker.people.models import Friendship, Person, Question
 from tests.factories import make_friends, make_person
 from tests.jobs_at_once import do_queued_jobs
+from tests.services import S3
+from tests.transfer.test_reading import workbook
 
 PEOPLE = "id,name\n1,Ann\n2,<i>Bo</i>\n"
 SIGN_UPS = """Where can we reach you?;What do you enjoy?;Tea?;Secret
@@ -77,6 +80,31 @@ def test_a_sign_up_form_is_mapped_by_hand_and_only_what_was_previewed_is_written
     assert (ann.visible, ann.interests, ann.answers) == (True, ["Go"], {Question.objects.get().key: "Yes"})
 
 
+def test_choices_of_columns_hold_for_the_next_file_with_the_same_headers(console):
+    press(console, upload(console, people=SIGN_UPS), people_0="email", people_1="interests")
+    do_queued_jobs()
+    assert upload(console, people=PEOPLE).context["report"]["ok"]
+    shown = upload(console, people=SIGN_UPS + "cy@example.org;Jazz;No;z\n")
+    after_the_job(console, press(console, shown, "write"))
+    assert Person.objects.get(email="cy@example.org").interests == ["Jazz"]
+
+
+def test_a_workbooks_second_sheet_is_mapped_too(console):
+    content = workbook(Members=[["id"], [1], [2]], Friends=[["Wer", "Kennt"], [1, 2]])
+    shown = after_the_job(
+        console, console.post("/admin/files/", {"people": SimpleUploadedFile("c.xlsx", content)})
+    )
+    shown = after_the_job(
+        console, press(console, shown, **{"friendships-0": "person", "friendships-1": "friend"})
+    )
+    after_the_job(console, press(console, shown, "write"))
+    assert Friendship.objects.count() == 1
+
+
+def test_a_nul_in_a_header_or_a_sample_does_not_fail_the_job(console):
+    assert upload(console, people="id,no\0te\n1,a\0b\n").context["report"]["ok"]
+
+
 def test_an_ambiguous_date_is_named_by_its_place_and_settled_by_a_choice(console):
     shown = upload(console, people="id,birth date\n1,01/02/1990\n")
     (problem,) = shown.context["report"]["problems"]
@@ -125,3 +153,40 @@ def test_both_exports_are_downloads_and_the_zip_imports_again_unchanged(console)
         console, console.post("/admin/files/", {"people": SimpleUploadedFile("c.zip", archive)})
     )
     assert shown.context["counts"]["people"] == {"added": 0, "changed": 0, "unchanged": 2}
+
+
+def test_matches_are_a_download_with_names_that_stay_text(console):
+    make_person("=Ann", external_id="a"), make_person("Zoë", external_id="z")
+    console.post("/admin/files/export/matches/", {"top": 3, "purpose": "friends"})
+    assert "Another export" in console.post("/admin/files/export/zip/", follow=True).text
+    link = f"/admin/jobs/{do_queued_jobs().pk}/download/"
+    assert link in console.get("/admin/files/").text
+    header, *rows = csv.reader(console.get(link).getvalue().decode("utf-8-sig").splitlines())
+    assert header == ["person", "match", "rank", "score", "distance", "person_name", "match_name"]
+    assert [row[:3] + row[5:] for row in rows] == [
+        ["a", "z", "1", "'=Ann", "Zoë"],
+        ["z", "a", "1", "Zoë", "'=Ann"],
+    ]
+
+
+def test_uploads_downloads_and_the_sweep_work_in_a_bucket(console, settings, monkeypatch):
+    with S3() as s3:
+        bucket = s3.new_bucket()
+        for name, value in bucket.items():
+            monkeypatch.setenv(name, value)
+        options = {"bucket_name": bucket["MATCHMAKER_S3_BUCKET"]}
+        settings.STORAGES = settings.STORAGES | {
+            "default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": options}
+        }
+        shown = upload(console, people=PEOPLE)
+        assert len(list(default_storage.bucket.objects.all())) == 1
+        after_the_job(console, press(console, shown, "write"))
+        assert (Person.objects.count(), kept_files()) == (2, [])
+        console.post("/admin/files/export/zip/")
+        link = f"/admin/jobs/{do_queued_jobs().pk}/download/"
+        assert b"Ann" in ZipFile(BytesIO(console.get(link).getvalue())).read("people.csv")
+        files.delete_old()
+        assert len(kept_files()) == 1
+        monkeypatch.setattr(files, "KEPT_FOR", timedelta(seconds=-5))
+        files.delete_old()
+        assert (kept_files(), console.get(link).status_code) == ([], 404)

@@ -1,15 +1,16 @@
 import pytest
 
-from matchmaker.transfer.importing import Options, Source, apply
+from matchmaker.transfer.importing import Source, apply
+from matchmaker.transfer.options import Options
 
 
 @pytest.fixture
 def source(tmp_path):
     """Makes a file of text or bytes."""
 
-    def make(content, name="people.csv", mapping=None):
+    def make(content, name="people.csv"):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return Source(tmp_path / name, mapping=mapping or {})
+        return Source(tmp_path / name)
 
     return make
 

@@ -12,9 +12,10 @@ from matchmaker.matching.lists import Search, find_matches
 from matchmaker.people import actions
 from matchmaker.people.changes import current_revision
 from matchmaker.people.models import DealBreakers, Person, Question
-from matchmaker.safety.actions import block
+from matchmaker.safety.actions import block, unblock
 from matchmaker.safety.models import Block
-from matchmaker.transfer.importing import Options, apply, inspect, preview
+from matchmaker.transfer.importing import apply, inspect, preview
+from matchmaker.transfer.options import Options
 from matchmaker.transfer.plans.friendships import FriendshipsPlan
 from tests.transfer.stored import friendships, people, person, places
 
@@ -204,6 +205,8 @@ def test_an_ended_or_blocked_friendship_stays_ended(load):
     assert (list(friendships()), Block.objects.count()) == (["a-c"], 1)
     load(blocks="person,blocked\nc,a\n")
     assert friendships() == {}
+    unblock(person("c"), person("a"))
+    assert (load(friendships="person,friend\na,c\n").counts["friendships"]["kept"], friendships()) == (1, {})
 
 
 def test_somebody_who_deleted_their_account_is_not_brought_back(load):
@@ -231,15 +234,15 @@ def test_an_email_address_does_for_an_id(load):
 
 
 def test_a_forms_columns_are_left_out_until_they_are_mapped(load, source):
-    seen = inspect(source(FORM))
-    assert list(seen["mapping"].values()) == ["", "email", "", ""]
+    seen = inspect({"people": source(FORM)})["people"]
+    assert list(seen["guess"].values()) == ["", "email", "", ""]
     assert seen["samples"]["Tea or coffee?"] == ["Tea", "tea"]
     assert load(FORM).unmapped == {"people.csv": ["Timestamp", "Where do you live?", "Tea or coffee?"]}
     assert person("ann@example.org").answers == {}
 
-    mapped = source(FORM, mapping={"Where do you live?": "city", "Tea or coffee?": "question"})
+    columns = {"people": {"Where do you live?": "city", "Tea or coffee?": "question"}}
     for _ in range(2):
-        load(mapped)
+        load(FORM, columns=columns)
     assert list(Question.objects.values_list("key", "text", "choices")) == [
         ("tea-or-coffee", "Tea or coffee?", ["Tea"])
     ]
@@ -247,7 +250,7 @@ def test_a_forms_columns_are_left_out_until_they_are_mapped(load, source):
         "Lisbon",
         {"tea-or-coffee": "Tea"},
     )
-    assert inspect(source(FORM))["mapping"]["Tea or coffee?"] == "answer:tea-or-coffee"
+    assert inspect({"people": source(FORM)})["people"]["guess"]["Tea or coffee?"] == "answer:tea-or-coffee"
 
 
 @pytest.mark.parametrize(
@@ -259,8 +262,8 @@ def test_a_forms_columns_are_left_out_until_they_are_mapped(load, source):
         ({"What is your email?": ""}, "No column gives"),
     ],
 )
-def test_a_wrong_mapping_is_named(load, source, mapping, cause):
-    assert cause in load(source(FORM, mapping=mapping)).problems[0].message
+def test_a_wrong_mapping_is_named(load, mapping, cause):
+    assert cause in load(FORM, columns={"people": mapping}).problems[0].message
 
 
 def test_the_command_previews_imports_and_lists_problems(db, source):

@@ -11,9 +11,7 @@ from matchmaker.console.audit import record
 from matchmaker.console.site import page
 from matchmaker.people.models import Community, Question
 from matchmaker.people.text import distinct, fold
-
-MAX_CHOICES = 200
-MAX_CHOICE_LENGTH = 200
+from matchmaker.transfer.limits import MAX_ANSWER_LENGTH, MAX_CHOICES
 
 
 class CommunityForm(forms.ModelForm):
@@ -38,9 +36,9 @@ class QuestionForm(forms.ModelForm):
 
     def clean_choices(self) -> list[str]:
         choices = distinct(self.cleaned_data["choices"].splitlines())
-        if not 2 <= len(choices) <= MAX_CHOICES or max(map(len, choices)) > MAX_CHOICE_LENGTH:
+        if not 2 <= len(choices) <= MAX_CHOICES or max(map(len, choices)) > MAX_ANSWER_LENGTH:
             raise forms.ValidationError(
-                f"Give 2 to {MAX_CHOICES} answers of up to {MAX_CHOICE_LENGTH} characters."
+                f"Give 2 to {MAX_CHOICES} answers of up to {MAX_ANSWER_LENGTH} characters."
             )
         removed = set(self.instance.choices) - set(choices)
         in_use = set(map(fold, actions.choices_in_use(self.instance))) if removed else set()

@@ -1,4 +1,7 @@
+from urllib.parse import urlsplit
+
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -26,6 +29,10 @@ def invitations(request: HttpRequest) -> HttpResponse:
         by_mail = "by_mail" in request.POST
         if by_mail and not can_send_mail():
             messages.error(request, "No mail server is set up. Make a file of links instead.")
+        elif not invitable(**form.cleaned_data).exists():  # an empty file would replace the last one
+            messages.warning(
+                request, "Everybody has an invitation that still works. Tick the box for new ones."
+            )
         else:
             job = queue.start(
                 "invite", lock="invite", requested_by=organiser(request), by_mail=by_mail, **form.cleaned_data
@@ -43,6 +50,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
             all=Count("pk"), no_address=Count("pk", filter=Q(email=""))
         ),
         can_send_mail=can_send_mail(),
+        is_local=urlsplit(settings.PUBLIC_URL).hostname in ("127.0.0.1", "localhost", "::1"),
         days=links.LIFETIMES[Link.Kind.INVITATION].days,
         link=links.community_link() if Community.get().join_code else "",
     )

@@ -11,7 +11,11 @@ from matchmaker.console.audit import record
 from matchmaker.jobs import queue
 from matchmaker.jobs.models import Job
 
-HOMES = {"invite": "console:invitations", "export": "console:transfers"}
+HOMES = {
+    "invite": "console:invitations",
+    "export": "console:transfers",
+    "export_matches": "console:transfers",
+}
 
 
 def home_of(job: Job) -> str:

@@ -11,13 +11,20 @@ from django.views.decorators.http import require_POST
 
 from matchmaker.accounts import links
 from matchmaker.console import actions
-from matchmaker.console.admin import find_people
 from matchmaker.console.audit import label, record
 from matchmaker.console.forms import PersonField, as_choice
+from matchmaker.console.searching import called
 from matchmaker.console.site import page
 from matchmaker.people import photos
-from matchmaker.people.actions import befriend, delete_person, friends_of, unfriend, update_profile
-from matchmaker.people.models import MAX_INTEREST_LENGTH, MAX_INTERESTS, Friendship, Person
+from matchmaker.people.actions import (
+    befriend,
+    delete_person,
+    departure_digest,
+    friends_of,
+    unfriend,
+    update_profile,
+)
+from matchmaker.people.models import MAX_INTEREST_LENGTH, MAX_INTERESTS, Departure, Friendship, Person
 from matchmaker.people.text import distinct
 from matchmaker.safety.actions import reinstate, suspend
 from matchmaker.safety.models import Block
@@ -46,8 +53,14 @@ class ProfileForm(forms.ModelForm):
 
     def clean_email(self) -> str:
         email = self.cleaned_data["email"]
+        if "email" not in self.changed_data:  # an imported family may share one
+            return email
         if email and Person.objects.filter(email__iexact=email).exclude(pk=self.instance.pk).exists():
             raise forms.ValidationError("Somebody else has this address.")
+        if email and Departure.objects.filter(email_digest=departure_digest(email)).exists():
+            raise forms.ValidationError(
+                "Its owner deleted their account. They can join again themselves, by the community link."
+            )
         return email
 
     def clean(self) -> dict[str, Any]:
@@ -71,7 +84,7 @@ class FriendshipForm(forms.Form):
 
 
 def search(request: HttpRequest) -> HttpResponse:
-    found = find_people(request, request.GET.get("q", "").replace("\0", "")[:200])[:NAMES_OFFERED]
+    found = Person.objects.filter(called(request.GET.get("q", "")))[:NAMES_OFFERED]
     return JsonResponse({"people": [as_choice(person) for person in found]})
 
 

@@ -11,12 +11,16 @@ from django.views.decorators.http import require_POST
 
 from matchmaker.console import files, transfers
 from matchmaker.console.audit import organiser, record
+from matchmaker.console.forms import purposes
 from matchmaker.console.site import page
 from matchmaker.jobs import queue
 from matchmaker.jobs.models import Job
+from matchmaker.transfer.fields import KINDS
+from matchmaker.transfer.importing import Outline
 from matchmaker.transfer.limits import MAX_FILE_BYTES, MEGABYTE
-from matchmaker.transfer.report import COUNTS
+from matchmaker.transfer.report import worth_saying
 
+EXPORT_LOCK = "export"
 DATE_ORDERS = {
     "": "As the other dates show",
     "True": "Day first: 1 February",
@@ -76,34 +80,38 @@ class OptionsForm(forms.Form):
 
 
 class MappingForm(forms.Form):
-    """A choice for each of one file's columns."""
+    """A choice for each of one table's columns."""
 
-    def __init__(self, data: Any, kind: str, upload: transfers.Upload, found: dict[str, Any]) -> None:
+    def __init__(self, data: Any, kind: str, table: Outline, chosen: dict[str, str]) -> None:
         super().__init__(data, prefix=kind)
-        self.file_name, self.headers = upload["name"], found["headers"]
-        mapping = found["mapping"] | upload["mapping"]
+        self.table_name, self.headers = table["name"], table["headers"]
         for number, header in enumerate(self.headers):
-            choices = dict(found["choices"])
-            choices.setdefault(found["mapping"][header], "The question that it names")
+            choices = dict(table["choices"])
+            choices.setdefault(table["guess"][header], "The question that it names")
             self.fields[str(number)] = forms.ChoiceField(
                 label=header,
                 choices=choices,
-                initial=mapping[header],
+                initial=chosen.get(header, table["guess"][header]),
                 required=False,
-                help_text=" · ".join(filter(None, found["samples"][header])),
+                help_text=" · ".join(filter(None, table["samples"][header])),
             )
 
     def mapping(self) -> dict[str, str]:
         return dict(zip(self.headers, self.cleaned_data.values(), strict=True))
 
 
+class MatchesForm(forms.Form):
+    top = forms.TypedChoiceField(
+        label="Matches for each", choices=[(n, n) for n in (3, 5, 10, 25, 50)], coerce=int, initial=10
+    )
+    purpose = forms.ChoiceField(label="For", choices=purposes)
+
+
 def overview(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         uploads = {
-            kind: transfers.Upload(
-                stored=files.store(file, Path(file.name).suffix), name=file.name, mapping={}
-            )
+            kind: transfers.Upload(stored=files.store(file, Path(file.name).suffix), name=file.name)
             for kind, file in form.cleaned_data.items()
         }
         return redirect("console:import", transfers.start_import(uploads, {}, organiser(request)).pk)
@@ -113,7 +121,8 @@ def overview(request: HttpRequest) -> HttpResponse:
         "Import and export",
         form=form,
         last_import=Job.objects.filter(kind="import").first(),
-        job=Job.objects.filter(kind="export").first(),
+        job=Job.objects.filter(lock=EXPORT_LOCK).first(),
+        matches_form=MatchesForm(),
     )
 
 
@@ -124,22 +133,17 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     uploads, report = job.arguments["uploads"], job.result.get("report", {})
     data = request.POST if request.method == "POST" and job.finished and not report.get("applied") else None
     options = OptionsForm(data, initial=job.arguments["options"])
+    tables, columns = job.result.get("tables", {}), job.result.get("columns", {})
     mappings = {
-        kind: MappingForm(data, kind, uploads[kind], found)
-        for kind, found in job.result.get("columns", {}).items()
+        kind: MappingForm(data, kind, tables[kind], columns.get(kind, {})) for kind in KINDS if kind in tables
     }
     if all(form.is_valid() for form in (options, *mappings.values())):
         changed = any(form.has_changed() for form in (options, *mappings.values()))
         # Only what the organiser has seen previewed is written.
         write = "write" in request.POST and report.get("ok", False) and not changed
-        for kind, form in mappings.items():
-            if "encoding" in options.changed_data:  # the headers may now read differently
-                uploads[kind]["mapping"] = {}
-            elif form.has_changed():
-                uploads[kind]["mapping"] = form.mapping()
-        following = transfers.start_import(
-            uploads, options.cleaned_data, organiser(request), write=write, after=job
-        )
+        columns |= {kind: form.mapping() for kind, form in mappings.items() if form.has_changed()}
+        chosen = options.cleaned_data | {"columns": columns}
+        following = transfers.start_import(uploads, chosen, organiser(request), write=write, after=job)
         if write:
             record(request, f"Imported {', '.join(upload['name'] for upload in uploads.values())}", following)
         elif "write" in request.POST:
@@ -147,20 +151,13 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
                 request, "You changed a choice, so here is a new preview. Nothing is imported yet."
             )
         return redirect("console:import", following.pk)
-    counts = {
-        kind: {
-            COUNTS[name]: count for name, count in counted.items() if count or name in ("added", "changed")
-        }
-        for kind, counted in report.get("counts", {}).items()
-        if any(counted.values())
-    }
     return page(
         request,
         "import",
         "Import",
         job=job,
         report=report,
-        counts=counts,
+        counts=worth_saying(report.get("counts", {})),
         options=options,
         mappings=mappings.values(),
     )
@@ -174,9 +171,21 @@ def discard(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def export(request: HttpRequest, form: str) -> HttpResponse:
-    record(
-        request,
-        "Exported the community",
-        queue.start("export", lock="export", requested_by=organiser(request), form=form),
-    )
+    return _start_export(request, "export", "Exported the community", form=form)
+
+
+@require_POST
+def export_matches(request: HttpRequest) -> HttpResponse:
+    form = MatchesForm(request.POST)
+    if not form.is_valid():  # dating was turned off since the page was shown
+        return redirect("console:transfers")
+    return _start_export(request, "export_matches", "Exported matches", **form.cleaned_data)
+
+
+def _start_export(request: HttpRequest, kind: str, action: str, **arguments: Any) -> HttpResponse:
+    job = queue.start(kind, lock=EXPORT_LOCK, requested_by=organiser(request), **arguments)
+    if job.arguments == arguments:
+        record(request, action, job)
+    else:
+        messages.warning(request, "Another export is under way. Wait for it, or cancel it first.")
     return redirect("console:transfers")

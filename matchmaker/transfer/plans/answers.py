@@ -21,7 +21,7 @@ class AnswersPlan:
                 continue
             key = field.removeprefix(ANSWER)
             added = key not in self.questions
-            text = question_in(column.header).replace("\0", "")[:300]
+            text = question_in(column.header)[:300]
             question = self.questions.setdefault(key, Question(key=key, text=text))
             choices = {fold(choice): choice for choice in question.choices}
             answers = sheet.parse(field, values.line(MAX_ANSWER_LENGTH))

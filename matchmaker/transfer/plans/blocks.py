@@ -1,5 +1,7 @@
 import numpy as np
 
+from matchmaker.people.actions import end_for_good
+from matchmaker.people.changes import IDS_PER_QUERY
 from matchmaker.people.models import Friendship
 from matchmaker.safety.models import Block
 from matchmaker.transfer import bulk
@@ -25,9 +27,8 @@ class BlocksPlan(LinksPlan):
     def write(self) -> None:
         person, target = self.pks(self.added)
         bulk.insert(Block, ("person", "target"), bulk.rows_of(person, target))
-        # As on the pages, a block ends a friendship.
         columns = dict.fromkeys(("pk", "low", "high"), np.int64)
         friends = stored_links(Friendship.objects.all(), "low", np.minimum(person, target), columns)
         ended = friends["pk"][np.isin(packed(friends["low"], friends["high"]), unordered(person, target))]
-        for pk in ended.tolist():
-            Friendship.objects.filter(pk=pk).delete()
+        for start in range(0, len(ended), IDS_PER_QUERY):
+            end_for_good(Friendship.objects.filter(pk__in=ended[start : start + IDS_PER_QUERY].tolist()))

@@ -6,11 +6,10 @@ from matchmaker.transfer import bulk, dates, values
 from matchmaker.transfer.limits import MAX_WEIGHT
 from matchmaker.transfer.options import Options
 from matchmaker.transfer.plans.blocks import BlocksPlan
-from matchmaker.transfer.plans.links import MOMENT, LinksPlan, lookup, packed, stored_links, unordered
+from matchmaker.transfer.plans.links import MOMENT, PAIR, LinksPlan, lookup, packed, stored_links, unordered
 from matchmaker.transfer.plans.roster import Roster
 from matchmaker.transfer.sheets import Sheet
 
-PAIR = {"low": np.int64, "high": np.int64}
 STORED = {
     "pk": np.int64,
     **PAIR,

@@ -10,11 +10,12 @@ from django.db.models import QuerySet
 
 from matchmaker.transfer import bulk
 from matchmaker.transfer.fields import ENDS
-from matchmaker.transfer.plans.roster import DEPARTED, NEW, UNKNOWN, Roster
+from matchmaker.transfer.plans.roster import AMBIGUOUS, DEPARTED, NEW, UNKNOWN, Roster
 from matchmaker.transfer.report import quoted
 from matchmaker.transfer.sheets import Sheet
 
 MOMENT = "datetime64[us]"
+PAIR = {"low": np.int64, "high": np.int64}
 
 
 class LinksPlan(ABC):
@@ -58,8 +59,12 @@ class LinksPlan(ABC):
     def _numbers(self, key: str) -> np.ndarray:
         ids = ids_in(self.sheet, key)
         numbers = self.roster.find(ids)
-        unknown = (code for code in np.flatnonzero(numbers == UNKNOWN).tolist() if ids[code])
-        self.sheet.refuse_texts(key, {code: f"Nobody has the id {quoted(ids[code])}." for code in unknown})
+        faults = {
+            code: _fault(ids[code], numbers[code])
+            for code in np.flatnonzero(np.isin(numbers, (UNKNOWN, AMBIGUOUS))).tolist()
+            if ids[code]
+        }
+        self.sheet.refuse_texts(key, faults)
         return numbers[self.sheet.columns[key].codes]
 
 
@@ -98,6 +103,13 @@ def lookup(keys: np.ndarray, stored_keys: np.ndarray, stored: np.ndarray) -> tup
     order = np.argsort(stored_keys)
     places = order[np.searchsorted(stored_keys[order[:-1]], keys)]
     return stored_keys[places] == keys, stored[places]
+
+
+def _fault(text: str, number: int) -> str:
+    if number == AMBIGUOUS:
+        return f"{quoted(text)} could be several people. Give an id."
+    alias = " or address" if "@" in text else " or name" if " " in text else ""
+    return f"Nobody has the id{alias} {quoted(text)}."
 
 
 def _naive(moment: datetime | None) -> datetime | None:

@@ -7,14 +7,15 @@ import numpy as np
 
 from matchmaker.people.changes import IDS_PER_QUERY
 from matchmaker.people.models import Person, new_public_id
-from matchmaker.people.text import searchable
+from matchmaker.people.text import fold, searchable
 from matchmaker.transfer import bulk
 from matchmaker.transfer.options import Options
+from matchmaker.transfer.plans.aliases import owners_of
 from matchmaker.transfer.plans.answers import AnswersPlan
 from matchmaker.transfer.plans.deal_breakers import DealBreakersPlan
 from matchmaker.transfer.plans.links import ids_in
 from matchmaker.transfer.plans.profiles import FIELDS, Profiles
-from matchmaker.transfer.plans.roster import DEPARTED, NEW, Roster, ids_by_email
+from matchmaker.transfer.plans.roster import DEPARTED, NEW, Roster
 from matchmaker.transfer.report import quoted
 from matchmaker.transfer.sheets import ABSENT, Column, Sheet
 
@@ -33,10 +34,13 @@ class PeoplePlan:
         self._deal_breakers = DealBreakersPlan(sheet, self._answers.questions)
         self._new: list[tuple] = []
         self._changed: list[tuple] = []
-        given = self._profiles.columns.get("email", [""] * len(sheet))
-        self._emails = ["" if email is ABSENT else email for email in given]
+        self._emails, self._names = (
+            ["" if text is ABSENT else text for text in self._profiles.columns.get(key, [""] * len(sheet))]
+            for key in ("email", "name")
+        )
         sheet.report.count("people")
-        rows = list(self._first_rows().items())
+        first_rows = self._first_rows()
+        rows = list(first_rows.items())
         everybody = Person.objects.values("external_id", *NOBODY)
         for start in range(0, len(rows), IDS_PER_QUERY):
             some = dict(rows[start : start + IDS_PER_QUERY])
@@ -45,6 +49,8 @@ class PeoplePlan:
             for external_id, index in some.items():
                 self._compare(external_id, index, stored.get(external_id, NOBODY))
         self._profiles.note_cities()
+        if not options.live:
+            self._refuse_doubles(first_rows)
 
     def write(self, revision: int) -> None:
         self._answers.write()
@@ -61,12 +67,10 @@ class PeoplePlan:
         """Each person's id and row. A row without an id is known by its email address."""
         sheet, first = self._sheet, dict[str, int]()
         ids = sheet.parse("id", sheet.read_id) if "id" in sheet.columns else [""] * len(sheet)
-        owners = ids_by_email(
-            {email.lower() for own, email in zip(ids, self._emails, strict=True) if not own}
-        )
+        owners = owners_of(email for own, email in zip(ids, self._emails, strict=True) if not own)
         for index, (own, email) in enumerate(zip(ids, self._emails, strict=True)):
             key = "id" if own or (not email and "id" in sheet.columns) else "email"
-            external_id = own or owners.get(email.lower(), email.lower())
+            external_id = own or owners.get(email, email.lower())
             if own is ABSENT or (not external_id and self._has_faulty_email(index)):
                 continue  # reported already
             if external_id is None:
@@ -77,9 +81,24 @@ class PeoplePlan:
                 if self._are_alike(earlier, index, key):
                     sheet.report.count("people", repeated=1)
                 else:
-                    place = f"row {sheet.rows[earlier]}"
-                    sheet.refuse(index, key, f"{quoted(external_id)} is also in {place}, with other details.")
+                    twice = (
+                        f"{quoted(own or email)} is also in row {sheet.rows[earlier]}, with other details."
+                    )
+                    sheet.refuse(index, key, f"{twice} Remove one, or give each an id of its own.")
         return first
+
+    def _refuse_doubles(self, first_rows: dict[str, int]) -> None:
+        """Somebody who signed up, or came in a file without ids, must not be added again under an id."""
+        added = [first_rows[row[0]] for row in self._new]
+        owners = owners_of(self._emails[index] for index in added)
+        unlisted = {owner for owner in owners.values() if owner and owner not in first_rows}
+        names = dict(bulk.select(Person.objects.values_list("external_id", "name"), "external_id", unlisted))
+        for index in added:
+            owner, name = owners.get(self._emails[index]), self._names[index]
+            # A family may share an address.
+            if owner in names and (not name or fold(names[owner]) in ("", fold(name))):
+                message = f"This person is here already, with the id {quoted(str(owner))}."
+                self._sheet.refuse(index, "id", f"{message} Give that id or none, or leave the column out.")
 
     def _has_faulty_email(self, index: int) -> bool:
         return "email" in self._profiles.columns and self._profiles.columns["email"][index] is ABSENT
@@ -90,8 +109,7 @@ class PeoplePlan:
 
     def _compare(self, external_id: str, index: int, stored: Mapping[str, Any]) -> None:
         roster, report, email = self._roster, self._sheet.report, self._emails[index]
-        if email:
-            roster.learn_email(email, external_id)
+        roster.listed.append((external_id, email, self._names[index]))
         if stored is NOBODY and roster.has_departed(external_id, email):
             roster.numbers[external_id] = DEPARTED
             report.count("people", departed=1)
@@ -118,11 +136,12 @@ class PeoplePlan:
 
 
 def people_named_in(friendships: Sheet) -> Sheet:
-    """Without a people file, an edge list's ids are the people. An address is whoever has it."""
-    ids = [each for key in ("person", "friend") for each in ids_in(friendships, key) if each]
-    addresses = ids_by_email({each.lower() for each in ids if "@" in each})
-    named: list[str | None] = list(dict.fromkeys(addresses.get(each.lower()) or each for each in ids))
-    known = set(bulk.select(Person.objects.values_list("external_id", flat=True), "external_id", named))
+    """Without a people file, an edge list's ids are the people. An alias is whoever has it."""
+    ids = dict.fromkeys(each for key in ("person", "friend") for each in ids_in(friendships, key) if each)
+    known = set(bulk.select(Person.objects.values_list("external_id", flat=True), "external_id", ids))
+    owners = owners_of((each for each in ids if each not in known), by_name=True)
+    known.update(filter(None, owners.values()))
+    named: list[str | None] = list(dict.fromkeys(filter(None, (owners.get(each, each) for each in ids))))
     if known and (new := [each for each in named if each not in known]):
         examples = ", ".join(quoted(str(each)) for each in new[:10])
         message = f"With no people file, ids that nobody has become new people ({len(new):,}): {examples}."

@@ -12,6 +12,7 @@ import numpy as np
 from matchmaker.people.ages import OLDEST, age_of, latest_birth_date
 from matchmaker.people.models import MAX_BIO_LENGTH, MAX_INTEREST_LENGTH, MAX_INTERESTS, Person
 from matchmaker.people.places import chord, find_places, position
+from matchmaker.people.text import fold
 from matchmaker.transfer import dates, values
 from matchmaker.transfer.options import Options
 from matchmaker.transfer.report import quoted
@@ -20,18 +21,9 @@ from matchmaker.transfer.sheets import ABSENT, Sheet
 LINES = ("name", "gender", "occupation", "education", "city")
 FLAGS = ("shows_mutual_friends", "joins_rounds", "wants_mail")
 FIELDS = (
-    *(
-        *LINES,
-        *FLAGS,
-        "email",
-        "bio",
-        "interests",
-        "looking_for",
-        "withheld",
-        "answers",
-        "status",
-        "suspended",
-    ),
+    *LINES,
+    *FLAGS,
+    *("email", "bio", "interests", "looking_for", "withheld", "answers", "status", "suspended"),
     *("birth_date", "birth_date_is_estimate", "latitude", "longitude"),
 )
 LONGEST = {name: Person._meta.get_field(name).max_length or 0 for name in LINES}  # type: ignore[union-attr]
@@ -73,10 +65,17 @@ class Profiles:
         self.columns = {
             key: sheet.parse(key, parser) for key, parser in parsers.items() if key in sheet.columns
         }
-        if "name" not in sheet.columns and {"first_name", "last_name"} & sheet.columns.keys():
+        if halves := _halves_of_name(sheet):
             half = values.line((LONGEST["name"] - 1) // 2)
-            first, last = (sheet.parse(key, half, absent="") for key in ("first_name", "last_name"))
-            self.columns["name"] = np.array([name.strip() for name in first + " " + last], object)
+            first, last = (
+                self.columns[key] if key in self.columns else sheet.parse(key, half, absent="")
+                for key in halves
+            )
+            names = (
+                " ".join(part for part in two if part and part is not ABSENT)
+                for two in zip(first, last, strict=True)
+            )
+            self.columns["name"] = np.fromiter(names, object, len(sheet))
 
     def proposals(self, index: int, stored: Mapping[str, Any]) -> Iterator[tuple[str, Fields]]:
         """What a row would set: the field that a member could have edited, and the fields that go with it."""
@@ -97,7 +96,7 @@ class Profiles:
         for city, people in self._unplaced.most_common():
             labels = list(dict.fromkeys(quoted(place.label) for place in find_places(city)))
             why = f"could be {' or '.join(labels[:3])}" if labels else "is not a city that we know"
-            message = f"{quoted(city)} {why}. Distance is unknown for the {people:,} who live there."
+            message = f"{quoted(city)} {why}. Distances are unknown for people there ({people:,})."
             self.sheet.report.note(self.sheet.remark(self._first_rows[city], "city", message))
 
     def _birth(self, born: Any, age: Any, stored: Mapping[str, Any]) -> Fields:
@@ -123,6 +122,22 @@ class Profiles:
             self._unplaced[city] += 1
             self._first_rows.setdefault(city, index)
         return {"city": city, "latitude": latitude, "longitude": longitude}
+
+
+def _halves_of_name(sheet: Sheet) -> tuple[str, str] | None:
+    """The columns to join. Beside "Surname", "Name" is the other half, unless it mostly holds the surname."""
+    given = {"first_name", "last_name"} & sheet.columns.keys()
+    if "name" not in sheet.columns:
+        return ("first_name", "last_name") if given else None
+    if len(given) != 1:
+        return None
+    names, halves = (sheet.columns[key] for key in ("name", *given))
+    rows = zip(names.codes.tolist(), halves.codes.tolist(), strict=True)
+    pairs = ((names.texts[name] or "", halves.texts[half]) for name, half in rows)
+    repeats = [fold(half) in fold(name) for name, half in pairs if half]
+    if 2 * sum(repeats) >= len(repeats):
+        return None
+    return ("name", "last_name") if "last_name" in given else ("first_name", "name")
 
 
 def _unless_blank(parser: values.Parser) -> values.Parser:

@@ -3,11 +3,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from matchmaker.connect.actions import pair_up_likes, react
-from matchmaker.connect.models import Reaction
+from matchmaker.connect.models import Match, Reaction
 from matchmaker.people.models import Person, Purpose
 from matchmaker.transfer import bulk, dates, values
 from matchmaker.transfer.options import Options
-from matchmaker.transfer.plans.links import MOMENT, LinksPlan, lookup, packed, stored_links
+from matchmaker.transfer.plans.links import MOMENT, PAIR, LinksPlan, lookup, packed, stored_links, unordered
 from matchmaker.transfer.plans.profiles import LOOKING_FOR
 from matchmaker.transfer.plans.roster import Roster
 from matchmaker.transfer.sheets import Sheet
@@ -75,14 +75,19 @@ class ReactionsPlan(LinksPlan):
             pair_up_likes()
 
     def _announce(self, places: np.ndarray) -> None:
-        """Settle the pairs where the other likes back, as a tap on the page does, with its notices."""
+        """Make and end matches as a tap on the page does, with its notices."""
         person, target = self.pks(places)
-        columns = {"person": np.int64, "target": np.int64}
-        likes = stored_links(Reaction.objects.filter(liked=True), "person", target, columns)
-        mutual = places[np.isin(packed(person, target), packed(likes["target"], likes["person"]))]
-        people = Person.objects.in_bulk(np.concatenate(self.pks(mutual)).tolist())
+        ends = {"person": np.int64, "target": np.int64}
+        likes = stored_links(Reaction.objects.filter(liked=True), "person", target, ends)
+        matches = stored_links(Match.objects.all(), "low", np.minimum(person, target), PAIR)
+        is_returned = np.isin(packed(person, target), packed(likes["target"], likes["person"]))
+        is_matched = np.isin(unordered(person, target), packed(matches["low"], matches["high"]))
+        places = places[np.where(self.liked[places], is_returned, is_matched)]
+        pairs = unordered(*self.pks(places)) << 1 | self.is_date[places]
+        places = places[np.unique(pairs, return_index=True)[1]]  # either side settles both
+        people = Person.objects.in_bulk(np.concatenate(self.pks(places)).tolist())
         for one, other, purpose, liked in bulk.rows_of(
-            *self.pks(mutual), self._purposes(mutual), self.liked[mutual]
+            *self.pks(places), self._purposes(places), self.liked[places]
         ):
             react(people[one], people[other], purpose, liked=liked)
 

@@ -56,7 +56,10 @@ def likely_kind(rows: Sequence[list[str]], expected: str) -> str:
     if expected != "people" or not score:
         return expected
     person = next(header for header, key in fields.guess(rows[at], "friendships").items() if key == "person")
-    are_edges = fields.plain(person) not in ("id", "email") and score >= best_header(rows, "people")[1]
+    are_edges = (
+        fields.plain(person) not in ("id", "email", "name", "fullname")
+        and score >= best_header(rows, "people")[1]
+    )
     return "friendships" if are_edges else "people"
 
 
@@ -113,11 +116,12 @@ def _edge_list(name: str, expected: str, rows: Sequence[list[str]]) -> list[str]
     if not edges or len(edges[0]) < 2 or max(map(len, edges)) > 4:
         return None
     first, second = edges[0], edges[min(1, len(edges) - 1)]
-    words_above_numbers = any(
-        not _NUMERIC.fullmatch(above) and _NUMERIC.fullmatch(below)
-        for above, below in zip(first, second, strict=False)
+    is_heading = any(
+        (_NUMERIC.fullmatch(below) and not _NUMERIC.fullmatch(above))
+        or (at < 2 and any(mark in below and mark not in above for mark in "@ "))  # addresses, or full names
+        for at, (above, below) in enumerate(zip(first, second, strict=False))
     )
-    if (words_above_numbers and not _recurs(first, edges)) or any(cell.endswith("?") for cell in first):
+    if (is_heading and not _recurs(first, edges)) or any(cell.endswith("?") for cell in first):
         return None
     if any(cell and not (_NUMERIC.fullmatch(cell) or _DATE.fullmatch(cell)) for cell in first[2:]):
         return None
@@ -140,7 +144,7 @@ def _headers(cells: list[str], number: int) -> list[str]:
         raise UnreadableError(f"A table has at most {MAX_COLUMNS} columns.", number)
     headers, seen = [], Counter[str]()
     for position, cell in enumerate(cells, 1):
-        header = tidy(restore(cell)) or f"Column {position}"
+        header = tidy(restore(cell).replace("\0", "")) or f"Column {position}"
         seen[header] += 1
         headers.append(header if seen[header] == 1 else f"{header} ({seen[header]})")
     return headers

@@ -2,9 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator
 from contextlib import ExitStack, closing, suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 from xml.parsers.expat import ExpatError
 from zipfile import ZipFile
@@ -27,20 +27,24 @@ _PADDED = re.compile("00+")
 def read_workbook(name: str, kind: str, stream: IO[bytes], files: ExitStack) -> list[Table]:
     """The sheet of this kind. With people come any sheets that are named for the other kinds."""
     book = files.enter_context(closing(_open(stream)))
-    openings = {
-        sheet: opening
+    unread = {
+        sheet: files.enter_context(closing(_rows(sheet)))
         for sheet in book.worksheets
         if sheet.sheet_state == "visible"
-        and (opening := [row for _, row in islice(_rows(sheet), OPENING_ROWS)])
     }
+    openings = {sheet: opening for sheet in unread if (opening := list(islice(unread[sheet], OPENING_ROWS)))}
     if not openings:
         raise UnreadableError("The workbook is empty.")
     named = {SHEET_NAMES.get(fields.plain(s.title), fields.plain(s.title)): s for s in reversed(openings)}
-    chosen = {kind: named.get(kind) or max(openings, key=lambda s: best_header(openings[s], kind)[1])}
+    chosen = {kind: named.get(kind) or max(openings, key=lambda sheet: _known_headers(openings[sheet], kind))}
     if kind == "people":
         chosen |= {k: named[k] for k in fields.KINDS if k in named and named[k] is not chosen[kind]}
     tables = [
-        find_table(f"{name} ({sheet.title})" if len(openings) > 1 else name, sheet_kind, _rows(sheet))
+        find_table(
+            f"{name} ({sheet.title})" if len(openings) > 1 else name,
+            sheet_kind,
+            chain(openings[sheet], unread[sheet]),
+        )
         for sheet_kind, sheet in chosen.items()
     ]
     if others := [quoted(sheet.title) for sheet in openings if sheet not in chosen.values()]:
@@ -82,7 +86,11 @@ def _open(stream: IO[bytes]) -> Workbook:
     return reader.wb
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
+def _known_headers(opening: list[Row], kind: str) -> int:
+    return best_header([cells for _, cells in opening], kind)[1]
+
+
+def _rows(sheet: Any) -> Generator[Row]:
     sheet.reset_dimensions()  # some programs record a wrong size
     room = limits.MAX_CELLS  # the gaps between cells are filled in, and take time too
     try:

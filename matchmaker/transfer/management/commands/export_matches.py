@@ -1,15 +1,13 @@
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from matchmaker.matching.exporting import COLUMNS, matches_of, visible_people
 from matchmaker.matching.lists import Order, Search
 from matchmaker.people.models import Purpose
+from matchmaker.transfer.matches import export_matches
 from matchmaker.transfer.outputs import replacing
-from matchmaker.transfer.spreadsheets import write_csv
 
 
 class Command(BaseCommand):
@@ -25,20 +23,17 @@ class Command(BaseCommand):
     def handle(self, *, top: int, output: Path, order: Order, purpose: str, **options: Any) -> None:
         if top < 1:
             raise CommandError("--top must be at least 1.")
-        ids = visible_people()
+        bar = tqdm(unit=" people", disable=not options["verbosity"])
 
-        def rows() -> Iterator[tuple]:
-            lists = matches_of(list(ids), Search(purpose, order), top)
-            for pk, matches in tqdm(lists, total=len(ids), unit=" people", disable=not options["verbosity"]):
-                known = (match for match in matches if match[0] in ids)  # somebody may have just joined
-                for rank, (match, score, distance) in enumerate(known, 1):
-                    yield ids[pk], ids[match], rank, round(score, 6), round(distance, 6)
+        def progress(done: int, total: int) -> None:
+            bar.total = total
+            bar.update(done - bar.n)
 
         try:
-            with replacing(output) as path, path.open("w", newline="", encoding="utf-8") as file:
-                write_csv(file, COLUMNS, rows())
+            with bar, replacing(output) as path, path.open("w", newline="", encoding="utf-8") as file:
+                people = export_matches(file, Search(purpose, order), top, progress)
         except OSError as error:
             raise CommandError(f"Cannot write {output}: {error.strerror}.") from error
-        self.stdout.write(f"Wrote the matches of {len(ids):,} people to {output}.")
-        if not ids:
+        self.stdout.write(f"Wrote the matches of {people:,} people to {output}.")
+        if not people:
             self.stdout.write("Nobody is visible: invite people, or import them with --visible.")

@@ -5,7 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from matchmaker.transfer.fields import KINDS
-from matchmaker.transfer.importing import Options, Source, apply, preview
+from matchmaker.transfer.importing import Source, apply, preview
+from matchmaker.transfer.options import Options
 
 DATE_ORDERS = {"day-first": True, "month-first": False}
 
@@ -42,13 +43,11 @@ class Command(BaseCommand):
         parser.add_argument("--encoding", default="", help="of text that is not UTF-8, such as cp1252")
 
     def handle(self, **options: Any) -> None:
-        mappings: dict[str, dict[str, str]] = {kind: {} for kind in KINDS}
+        columns: dict[str, dict[str, str]] = {}
         for kind, header, field in options["column"]:
-            mappings[kind if options[kind] else "people"][header] = field
-        sources = {
-            kind: Source(Path(options[kind]), mapping=mappings[kind]) for kind in KINDS if options[kind]
-        }
-        chosen = Options(options["visible"], DATE_ORDERS.get(options["dates"]), options["encoding"])
+            columns.setdefault(kind, {})[header] = field
+        sources = {kind: Source(Path(options[kind])) for kind in KINDS if options[kind]}
+        chosen = Options(options["visible"], DATE_ORDERS.get(options["dates"]), options["encoding"], columns)
         report = (preview if options["dry_run"] else apply)(sources, chosen)
         if not report.ok:
             unlisted = report.problem_count - len(report.problems)
@@ -60,5 +59,5 @@ class Command(BaseCommand):
             self.stdout.write(line)
         if options["dry_run"]:
             self.stdout.write("This was a preview: nothing was written.")
-        elif not options["visible"] and report.counts["people"]["added"]:
+        elif not options["visible"] and report.counts.get("people", {}).get("added"):
             self.stdout.write("New people stay hidden until they accept an invitation.")

@@ -43,7 +43,9 @@ DELETE = {204: None, **failures(403)}
 
 @router.get("/friendships", response={200: Friendships, **failures()})
 def list_friendships(request: HttpRequest, query: Query[FriendshipsQuery]) -> Friendships:
-    links = Friendship.objects.select_related("low", "high")
+    links = Friendship.objects.select_related("low", "high").only(
+        "weight", "since", "low__external_id", "high__external_id"
+    )
     if query.person is not None:
         person = find_person(query.person)
         links = links.filter(Friendship.involving(person)) if person else links.none()

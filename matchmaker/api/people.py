@@ -11,7 +11,7 @@ from matchmaker.api import writing
 from matchmaker.api.errors import InvalidError, failures
 from matchmaker.api.lookup import find_person
 from matchmaker.api.paging import PageQuery, page_of
-from matchmaker.api.records import LookingFor, PersonRecord, Profile, Visibility, checked_id
+from matchmaker.api.records import LookingFor, PersonRecord, ProfileUpdate, Visibility, checked_id
 from matchmaker.people.models import Person, Question
 from matchmaker.transfer import cells
 
@@ -78,13 +78,19 @@ def get_person(request: HttpRequest, id: str) -> StoredPerson:
 @router.put(
     "/people/{path:id}", response={200: StoredPerson, 201: StoredPerson, **failures(403, 404, 409, 413)}
 )
-def put_person(request: HttpRequest, id: str, profile: Profile) -> Status[StoredPerson]:
+def put_person(request: HttpRequest, id: str, profile: ProfileUpdate) -> Status[StoredPerson]:
     """Add or update a person. What a member has set themselves stays, as the answer shows."""
     try:
         id = checked_id(id)
     except ValueError as error:
         raise InvalidError(("id", str(error))) from error
-    result = writing.put_one("people", PersonRecord(id=id, **profile.model_dump(exclude_unset=True)))
+    if id.endswith("/"):  # far more likely a slip than a second person
+        raise InvalidError(("id", "The path ends in a slash. For such an id, use /batch."))
+    given, stored = profile.model_dump(exclude_unset=True), find_person(id) or Person()
+    for key, value in {"id": id, "suspended": stored.suspended, "withheld": stored.withheld}.items():
+        if given.pop(key, value) != value:
+            raise InvalidError((key, "This cannot be changed here."))
+    result = writing.put_one("people", PersonRecord(id=id, **given))
     return Status(201 if result == "added" else 200, get_person(request, id))
 
 

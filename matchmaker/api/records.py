@@ -97,6 +97,14 @@ class Profile(Record):
         return {key: cells.text(value) for key, value in given.items()}
 
 
+class ProfileUpdate(Profile):
+    """What was read can be sent back: these three may be given, but not changed."""
+
+    id: str = ""
+    suspended: bool = False
+    withheld: Texts = []
+
+
 class PersonRecord(Profile):
     model_config = ConfigDict(json_schema_extra={"examples": [{"id": "ann", "name": "Ann"}]})
 

@@ -59,6 +59,20 @@ def test_a_field_left_out_stays_and_null_empties_it(writer):
     assert Person.objects.get().latitude is None
 
 
+def test_what_was_read_can_be_sent_back_with_a_change(writer):
+    stored = writer.send("put", "/people/ann", ANN).json() | {"bio": "Hello"}
+    assert writer.send("put", "/people/ann", stored).json() == stored
+
+
+def test_a_stray_slash_makes_no_second_person(writer):
+    assert (writer.send("put", "/people/ann/", {}).status_code, Person.objects.count()) == (422, 0)
+
+
+def test_a_name_does_not_do_for_an_id(writer, pair):
+    make_person("Cy Twombly")
+    assert writer.send("put", "/friendships", {"person": "ann", "friend": "Cy Twombly"}).status_code == 422
+
+
 def test_people_are_hidden_until_the_app_says_otherwise(writer):
     def visibility(body):
         return writer.send("put", "/people/ann", body).json()["visibility"]
@@ -106,6 +120,13 @@ def test_two_likes_make_a_match_and_a_pass_ends_it(writer, pair):
     assert not Match.objects.exists()
 
 
+def test_a_match_is_made_and_ended_when_both_sides_come_in_one_batch(writer, pair):
+    for reaction, expected in (("like", (1, 2)), ("pass", (0, 0))):
+        both = [{"person": a, "target": b, "reaction": reaction} for a, b in (("ann", "bob"), ("bob", "ann"))]
+        writer.send("post", "/batch", {"reactions": both})
+        assert (Match.objects.count(), Notice.objects.count()) == expected
+
+
 def test_a_batch_is_all_or_nothing_and_names_each_problem(writer, pair):
     batch = {
         "people": [{"id": "cy"}, {"id": "dee", "email": "dee@"}],
@@ -141,6 +162,8 @@ def test_a_batch_sent_again_changes_nothing(writer, pair):
     [
         ({"age": 121}, "age"),
         ({"nmae": "Ann"}, "nmae"),
+        ({"id": "bob"}, "id"),
+        ({"suspended": True}, "suspended"),
         ({"birth_date": "2999-01-01"}, "birth_date"),
         ({"answers": {"mistyped": "Yes"}}, "answers"),
         ({"answers": {"tea": "x" * 201}}, "answers.tea"),

@@ -125,7 +125,7 @@ class Notice(models.Model):
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="notices")
     kind = models.CharField(max_length=20, choices=Kind)
-    about = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="+")
+    about = models.ForeignKey(Person, models.CASCADE, related_name="+")
     conversation = models.ForeignKey(Conversation, models.CASCADE, null=True, blank=True, related_name="+")
     read = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)

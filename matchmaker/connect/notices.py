@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.core.signing import Signer
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 
 from matchmaker.connect import mail
@@ -20,7 +20,7 @@ def notify(
     person: Person,
     kind: Notice.Kind,
     *,
-    about: Person | None = None,
+    about: Person,
     conversation: Conversation | None = None,
 ) -> Notice:
     """The same notice twice is one notice and one email."""
@@ -61,7 +61,7 @@ def mail_news(person: Person, news: str, path: str) -> None:
 
 
 def notices_for(person: Person) -> QuerySet[Notice]:
-    return person.notices.filter(Q(about=None) | sees(person, "about")).order_by("-pk")
+    return person.notices.filter(sees(person, "about")).order_by("-pk")
 
 
 def mark_notices_read(person: Person) -> None:

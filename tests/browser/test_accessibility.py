@@ -5,11 +5,17 @@ from axe_playwright_python.sync_playwright import Axe
 from matchmaker.accounts import links
 from matchmaker.connect.notices import unsubscribe_signer
 from tests.factories import change
-from tests.pages.scenes import busy_member, make_member
+from tests.pages.scenes import busy_member, make_member, turn_on
 from tests.pages.test_query_counts import MEMBERS_PAGES, STRANGERS_PAGES, address_parts
 
 NOT_PAGES = ("/badges/", "/suggest/", "{ben}photos/")
-ACCOUNT_PAGES = ["/accounts/password/change/", "/accounts/email/", "/accounts/logout/", "/nothing/"]
+ACCOUNT_PAGES = [
+    "/accounts/password/change/",
+    "/accounts/email/",
+    "/accounts/logout/",
+    "/accounts/reauthenticate/",
+    "/nothing/",
+]
 
 
 def faults(page):
@@ -20,6 +26,8 @@ def faults(page):
         page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append((page.url, scheme, "scrolls sideways"))
+        if page.evaluate("[...document.querySelectorAll('.top > *')].some(part => part.offsetHeight > 80)"):
+            found.append((page.url, scheme, "the top bar is squeezed"))
         found += [
             (page.url, scheme, rule["id"], rule["nodes"][0]["html"])
             for rule in Axe().run(page).response["violations"]
@@ -30,6 +38,7 @@ def faults(page):
 
 def test_no_page_has_an_accessibility_fault(new_page):
     scene = busy_member(2)
+    turn_on(name="The Society of " + "Long Names " * 7)
     change(scene.ben, name="Ben " + "Wolfeschlegel" * 8, interests=["Jazz", "Long" * 70])
     parts, page, found = address_parts(scene), new_page(), []
 

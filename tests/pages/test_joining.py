@@ -121,9 +121,9 @@ def test_typing_an_imported_address_does_not_claim_its_profile(client, imported)
 def test_with_mail_sign_up_tells_nobody_which_addresses_are_known(with_mail, imported):
     member, link = make_member(), path_of(links.community_link())
     addresses = ["new@example.org", member.user.email, "ada@example.org"]
-    assert {Client().post(link, FORM | {"email": one}).url for one in addresses} == {
-        "/accounts/confirm-email/"
-    }
+    answers = {one: Client().post(link, FORM | {"email": one}, follow=True) for one in addresses}
+    assert {answer.request["PATH_INFO"] for answer in answers.values()} == {"/accounts/confirm-email/"}
+    assert len({answer.text.replace(one, "") for one, answer in answers.items()}) == 1
     assert Mail.objects.count() == 3
     assert Client().post(mailed_link(), FORM).url == "/welcome/"
     assert Person.objects.get(pk=imported.pk).user.email == "ada@example.org"

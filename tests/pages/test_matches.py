@@ -184,5 +184,6 @@ def test_the_likes_page_points_to_likes_for_the_other_purpose():
 def test_a_second_look_is_offered_only_after_a_pass():
     client = client_of(ada := make_member())
     assert "second look" not in client.get("/matches/").text
+    assert client.get("/matches/").context["radius"] == "2.00"  # the search went as far as it can
     make_reaction(ada, make_person(), liked=False)
     assert "second look" in client.get("/matches/").text

@@ -110,7 +110,7 @@ def test_pausing_hides_a_member_and_coming_back_restores_their_conversations():
     match(ada, ben)
     talk = f"/messages/{actions.open_conversation([ada, ben]).public_id}/"
     client = client_of(ada)
-    client.post("/me/pause/")
+    assert "taking a break" in client.post("/me/pause/", follow=True).text
     assert "taking a break" in client.get("/matches/").text
     assert client_of(ben).get(talk).status_code == client.get(talk).status_code == 404
     client.post("/me/pause/", {"resume": ""})

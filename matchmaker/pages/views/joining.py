@@ -3,7 +3,9 @@
 from contextlib import suppress
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from allauth.account.views import SignupView
+from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
@@ -78,6 +80,8 @@ class JoinView(SignupView):
         with suppress(TooFastError):
             limits.INVITATIONS_TO_ONE_ADDRESS.spend(form.listed.pk)
             send_invitations([form.listed])
+        sent = "account/messages/email_confirmation_sent.txt"
+        get_adapter().add_message(self.request, messages.INFO, sent, {"email": form.cleaned_data["email"]})
         return redirect("account_email_verification_sent")
 
 

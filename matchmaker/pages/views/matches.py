@@ -73,7 +73,7 @@ def matches(request: HttpRequest, member: Person) -> HttpResponse:
         "purposes": purposes_of(request, member),
         "search": search,
         "circles": circles()[:MOST_CIRCLES],
-        "radius": f"{min(found.radius, MAX_RADIUS):.2f}",
+        "radius": f"{min(found.radius or MAX_RADIUS, MAX_RADIUS):.2f}",
     }
     return render(request, "pages/matches.html", context)
 

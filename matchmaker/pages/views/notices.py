@@ -16,7 +16,7 @@ MOST_NOTICES = 50
 @member_page("GET")
 def notices(request: HttpRequest, member: Person) -> HttpResponse:
     found = notices_for(member).select_related("about", "conversation")[:MOST_NOTICES]
-    rows = [(notice, notice.about and card(member, notice.about)) for notice in found]
+    rows = [(notice, card(member, notice.about)) for notice in found]
     if any(not notice.read for notice, _ in rows):
         mark_notices_read(member)
     return render(request, "pages/notices.html", {"rows": rows})

@@ -91,6 +91,7 @@ def _check_questions(people: Sequence[Mapping[str, str]], name_rows: bool) -> No
         for key in row:
             if key.startswith(ANSWER) and key not in known:
                 message = f"The community has no question with the key {quoted(key.removeprefix(ANSWER))}."
+                message += " The console lists the keys under Settings."
                 raise InvalidError(
                     (field_of(Remark("people", number, "answers", message), name_rows), message)
                 )

@@ -4,13 +4,11 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.utils.text import slugify
 
 from matchmaker.people.actions import update_profile
 from matchmaker.people.changes import changing, touch
 from matchmaker.people.models import DealBreakers, Person, Question
-
-KEY_LENGTH = 50
+from matchmaker.transfer.columns import new_question_key
 
 
 def add_person(**fields: Any) -> Person:
@@ -32,11 +30,7 @@ def set_organiser(user: User, organises: bool) -> None:
 
 
 def add_question(text: str, choices: list[str]) -> Question:
-    key = stem = slugify(text, allow_unicode=True).replace("-", "_")[:KEY_LENGTH] or "question"
-    taken, number = set(Question.objects.values_list("key", flat=True)), 1
-    while key in taken:
-        number += 1
-        key = f"{stem}_{number}"
+    key = new_question_key(text, set(Question.objects.values_list("key", flat=True)))
     return Question.objects.create(key=key, text=text, choices=choices)
 
 

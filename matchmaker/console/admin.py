@@ -20,6 +20,8 @@ from matchmaker.console.site import site
 from matchmaker.console.templatetags.console import person_link, person_state
 from matchmaker.people.models import VISIBLE, Friendship, Person
 
+MOST_PEOPLE = 200  # whose friendships one search lists
+
 
 class Listing(ModelAdmin):
     """The admin's list alone, without its pages that save and delete rows directly."""
@@ -123,8 +125,15 @@ class Friendships(Listing):
     ) -> tuple[QuerySet, bool]:
         if not search_term:
             return queryset, False
-        exact = Person.objects.filter(external_id=search_term)
-        people = exact if exact.exists() else Person.objects.filter(called(search_term))
+        pks = Person.objects.order_by("pk").values_list("pk", flat=True)
+        people = list(
+            pks.filter(external_id=search_term) or pks.filter(called(search_term))[: MOST_PEOPLE + 1]
+        )
+        if people[MOST_PEOPLE:]:
+            del people[MOST_PEOPLE:]
+            messages.warning(
+                request, f"Many people fit, so these are the friendships of the first {MOST_PEOPLE}."
+            )
         return queryset.filter(Q(low__in=people) | Q(high__in=people)), False
 
     @admin.display(description="Person")

@@ -10,7 +10,6 @@ from typing import IO
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
-from django.utils.text import slugify
 
 from matchmaker.jobs.models import Job
 from matchmaker.people.models import new_public_id
@@ -19,9 +18,9 @@ FOLDER = "console"
 KEPT_FOR = timedelta(hours=6)
 
 
-def store(file: File, suffix: str) -> str:
+def store(file: File) -> str:
     """Returns its name in the storage."""
-    return default_storage.save(f"{FOLDER}/{new_public_id()}.{slugify(suffix)[:10] or 'file'}", file)
+    return default_storage.save(f"{FOLDER}/{new_public_id()}", file)
 
 
 @contextmanager
@@ -31,7 +30,7 @@ def download(job: Job, name: str) -> Iterator[Path]:
         path = Path(folder) / name
         yield path
         with path.open("rb") as file:
-            job.report("Storing the file", 0.99, file=store(File(file), path.suffix), name=name)
+            job.report("Storing the file", 0.99, file=store(File(file)), name=name)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Which field each of a table's columns holds."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import chain, count
 
 from django.utils.text import slugify
 
@@ -9,6 +10,8 @@ from matchmaker.transfer import fields
 from matchmaker.transfer.limits import MAX_QUESTIONS
 from matchmaker.transfer.reading.table import Table
 from matchmaker.transfer.report import UnreadableError, quoted
+
+KEY_LENGTH = 55  # leaves room for a number
 
 
 def mapping_of(table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
@@ -63,12 +66,13 @@ def _question_field(header: str, taken: set[str]) -> str:
     for key, text in questions.items():
         if _asks(header, key, text):
             return fields.ANSWER + key
-    key = stem = slugify(header, allow_unicode=True)[:55].rstrip("-") or "question"
-    number = 1
-    while key in questions or fields.ANSWER + key in taken:
-        number += 1
-        key = f"{stem}-{number}"
-    return fields.ANSWER + key
+    added = (key.removeprefix(fields.ANSWER) for key in taken if key.startswith(fields.ANSWER))
+    return fields.ANSWER + new_question_key(header, {*questions, *added})
+
+
+def new_question_key(text: str, taken: Collection[str]) -> str:
+    stem = slugify(text, allow_unicode=True)[:KEY_LENGTH].rstrip("-") or "question"
+    return next(key for key in chain([stem], (f"{stem}-{n}" for n in count(2))) if key not in taken)
 
 
 def choices_for(kind: str) -> dict[str, str]:

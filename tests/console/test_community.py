@@ -36,8 +36,8 @@ def test_questions_get_keys_of_their_own(console):
             "/admin/settings/questions/add/", {"text": "Do you smoke?", "choices": "Yes\r\n\r\nNo\r\nno"}
         )
     assert list(Question.objects.values_list("key", "choices")) == [
-        ("do_you_smoke", ["Yes", "No"]),
-        ("do_you_smoke_2", ["Yes", "No"]),
+        ("do-you-smoke", ["Yes", "No"]),
+        ("do-you-smoke-2", ["Yes", "No"]),
     ]
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 from matchmaker.accounts.links import find_link
 from matchmaker.connect.actions import open_conversation, react, send_message
-from matchmaker.console import figures
+from matchmaker.console import admin, figures
 from matchmaker.console.models import AuditEntry
 from matchmaker.matching.lists import Search, find_matches
 from matchmaker.people.actions import delete_person, note_matches_shown, set_closeness
@@ -63,6 +63,27 @@ def test_an_added_person_is_hidden_and_an_edit_finds_their_city(console):
     assert round(edited.latitude) == 51
     assert edited.revision > ann.revision
     assert edited.edited_fields == []
+
+
+def test_a_typed_profile_is_read_as_a_files_row_is(console):
+    sent = {"name": "Ann", "interests": "Chess, Go", "city": "Cambridge"}
+    assert "could be" in console.post("/admin/people/person/add/", sent, follow=True).text
+    assert Person.objects.values_list("interests", "latitude").get() == (["Chess", "Go"], None)
+
+
+def test_an_edit_keeps_an_interest_that_holds_a_comma(console):
+    address = f"/admin/people/person/{make_person(interests=['Earth, Wind & Fire']).pk}/edit/"
+    console.post(
+        address, {"name": "Ann", "interests": console.get(address).context["form"]["interests"].value()}
+    )
+    assert Person.objects.values_list("name", "interests").get() == ("Ann", ["Earth, Wind & Fire"])
+
+
+def test_a_wide_search_for_friendships_says_that_it_was_cut(console, monkeypatch):
+    monkeypatch.setattr(admin, "MOST_PEOPLE", 1)
+    first, _ = (make_friends(make_person("Ann"), make_person("Bo")) for _ in range(2))
+    shown = console.get("/admin/people/friendship/?q=ann")
+    assert (list(shown.context["cl"].result_list), "Many people fit" in shown.text) == ([first], True)
 
 
 def test_a_profile_with_an_account_is_its_owners_to_edit(console):

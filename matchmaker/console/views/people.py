@@ -1,4 +1,4 @@
-"""One person's page, and what an organiser can do to people and friendships."""
+"""One person's page, and what an organiser can do to them."""
 
 from typing import Any
 
@@ -11,23 +11,21 @@ from django.views.decorators.http import require_POST
 
 from matchmaker.accounts import links
 from matchmaker.console import actions
-from matchmaker.console.audit import label, record
-from matchmaker.console.forms import PersonField, as_choice
+from matchmaker.console.audit import record
+from matchmaker.console.forms import as_choice
 from matchmaker.console.searching import called
 from matchmaker.console.site import page
 from matchmaker.people import photos
 from matchmaker.people.actions import (
-    befriend,
     delete_person,
     departure_digest,
     friends_of,
-    unfriend,
     update_profile,
 )
-from matchmaker.people.models import MAX_INTEREST_LENGTH, MAX_INTERESTS, Departure, Friendship, Person
-from matchmaker.people.text import distinct
+from matchmaker.people.models import MAX_INTEREST_LENGTH, MAX_INTERESTS, Departure, Person
 from matchmaker.safety.actions import reinstate, suspend
-from matchmaker.safety.models import Block
+from matchmaker.transfer import values
+from matchmaker.transfer.cities import centre_of, why_unplaced
 
 FRIENDS_LISTED = 30
 NAMES_OFFERED = 10
@@ -36,7 +34,9 @@ NAMES_OFFERED = 10
 class ProfileForm(forms.ModelForm):
     """Checks the fields. It is never saved: that takes `update_profile`."""
 
-    interests = forms.CharField(required=False, help_text="Separated by semicolons.")
+    interests = forms.CharField(
+        required=False, help_text="Separated by commas, or by semicolons if one holds a comma."
+    )
 
     class Meta:
         model = Person
@@ -44,12 +44,11 @@ class ProfileForm(forms.ModelForm):
         widgets = {"bio": forms.Textarea({"rows": 3})}
 
     def clean_interests(self) -> list[str]:
-        interests = distinct(self.cleaned_data["interests"].split(";"))
-        if len(interests) > MAX_INTERESTS or any(len(one) > MAX_INTEREST_LENGTH for one in interests):
-            raise forms.ValidationError(
-                f"There can be {MAX_INTERESTS} interests of up to {MAX_INTEREST_LENGTH} characters each."
-            )
-        return interests
+        text = self.cleaned_data["interests"]
+        try:
+            return values.lists([text], MAX_INTERESTS, MAX_INTEREST_LENGTH)(text)
+        except ValueError as error:
+            raise forms.ValidationError(f"This {error}") from None
 
     def clean_email(self) -> str:
         email = self.cleaned_data["email"]
@@ -66,20 +65,10 @@ class ProfileForm(forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         if not (self.errors or self.cleaned_data["name"] or self.cleaned_data["email"]):
             raise forms.ValidationError("Give a name or an email address.")
-        return self.cleaned_data
-
-
-class FriendshipForm(forms.Form):
-    person = PersonField()
-    friend = PersonField()
-
-    def clean(self) -> dict[str, Any]:
-        if not self.errors:
-            two = list(self.cleaned_data.values())
-            if two[0] == two[1]:
-                raise forms.ValidationError("Name two different people.")
-            if Block.objects.filter(person__in=two, target__in=two).exists():
-                raise forms.ValidationError("These two cannot be friends: there is a block between them.")
+        if not self.errors and "city" in self.changed_data:
+            self.cleaned_data["latitude"], self.cleaned_data["longitude"] = centre_of(
+                self.cleaned_data["city"]
+            )
         return self.cleaned_data
 
 
@@ -115,6 +104,7 @@ def add(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         added = actions.add_person(**form.cleaned_data)
         record(request, "Added a person", added)
+        _warn_if_unplaced(request, added)
         messages.success(request, "Added. They stay hidden until they accept an invitation.")
         return redirect("console:person", added.pk)
     return page(request, "form", "Add a person", form=form, submit="Add")
@@ -122,13 +112,19 @@ def add(request: HttpRequest) -> HttpResponse:
 
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Person, pk=pk, user=None)  # with an account, the profile is its owner's
-    initial = {"interests": "; ".join(found.interests)}
+    initial = {"interests": values.join_list(found.interests)}
     form = ProfileForm(request.POST or None, instance=Person.objects.get(pk=pk), initial=initial)
     if form.is_valid():
         update_profile(found, by_member=False, **form.cleaned_data)
         record(request, "Edited a profile", found)
+        _warn_if_unplaced(request, found)
         return redirect("console:person", pk)
     return page(request, "form", f"Edit {found}", form=form, submit="Save")
+
+
+def _warn_if_unplaced(request: HttpRequest, saved: Person) -> None:
+    if saved.city and saved.latitude is None:
+        messages.warning(request, f"{why_unplaced(saved.city)} Distances are unknown for this person.")
 
 
 @require_POST
@@ -164,25 +160,3 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     delete_person(found, by_member=False)
     messages.success(request, f"{found} is deleted.")
     return redirect("admin:people_person_changelist")
-
-
-def add_friendship(request: HttpRequest) -> HttpResponse:
-    form = FriendshipForm(request.POST or None)
-    if form.is_valid():
-        one, other = form.cleaned_data.values()
-        befriend(one, other)
-        record(request, f"Added a friendship with {label(other)}", one)
-        messages.success(request, f"{one} and {other} are friends.")
-        return redirect("admin:people_friendship_changelist")
-    return page(request, "form", "Add a friendship", form=form, submit="Add")
-
-
-def end_friendship(request: HttpRequest, pk: int) -> HttpResponse:
-    friendship = get_object_or_404(Friendship.objects.select_related("low", "high"), pk=pk)
-    if request.method == "POST":
-        unfriend(friendship.low, friendship.high, by_member=False)
-        record(request, f"Ended a friendship with {label(friendship.high)}", friendship.low)
-        messages.success(request, f"{friendship} are no longer friends.")
-        return redirect("admin:people_friendship_changelist")
-    lead = f"{friendship} will no longer be friends. An import that lists them makes them friends again."
-    return page(request, "form", "End a friendship", lead=lead, submit="End the friendship")

@@ -1,6 +1,5 @@
 """Importing, from upload through preview to the end, and exporting."""
 
-from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -111,7 +110,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         uploads = {
-            kind: transfers.Upload(stored=files.store(file, Path(file.name).suffix), name=file.name)
+            kind: transfers.Upload(stored=files.store(file), name=file.name)
             for kind, file in form.cleaned_data.items()
         }
         return redirect("console:import", transfers.start_import(uploads, {}, organiser(request)).pk)

@@ -4,18 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import date
 from functools import cache
-from math import dist
 from typing import Any
 
 import numpy as np
 
 from matchmaker.people.ages import OLDEST, age_of, latest_birth_date
 from matchmaker.people.models import MAX_BIO_LENGTH, MAX_INTEREST_LENGTH, MAX_INTERESTS, Person
-from matchmaker.people.places import chord, find_places, position
 from matchmaker.people.text import fold
 from matchmaker.transfer import dates, values
+from matchmaker.transfer.cities import centre_of, why_unplaced
 from matchmaker.transfer.options import Options
-from matchmaker.transfer.report import quoted
 from matchmaker.transfer.sheets import ABSENT, Sheet
 
 LINES = ("name", "gender", "occupation", "education", "city")
@@ -38,9 +36,6 @@ LOOKING_FOR = {
         "dates;friends",
     ),
 }
-# A name means its largest city when that is this many times larger than any other of the name.
-CLEARLY_LARGER = 5
-SAME_PLACE_KM = 30
 
 Fields = dict[str, Any]
 
@@ -49,7 +44,7 @@ class Profiles:
     def __init__(self, sheet: Sheet, options: Options) -> None:
         self.sheet, self.options = sheet, options
         self._age_of, self._born = cache(age_of), cache(latest_birth_date)
-        self._centre, self._unplaced, self._first_rows = cache(_centre), Counter[str](), dict[str, int]()
+        self._centre, self._unplaced, self._first_rows = cache(centre_of), Counter[str](), dict[str, int]()
         parsers: dict[str, values.Parser] = {
             **{name: values.line(longest) for name, longest in LONGEST.items()},
             **dict.fromkeys((*FLAGS, "suspended"), _unless_blank(values.yes_or_no)),
@@ -94,9 +89,7 @@ class Profiles:
 
     def note_cities(self) -> None:
         for city, people in self._unplaced.most_common():
-            labels = list(dict.fromkeys(quoted(place.label) for place in find_places(city)))
-            why = f"could be {' or '.join(labels[:3])}" if labels else "is not a city that we know"
-            message = f"{quoted(city)} {why}. Distances are unknown for people there ({people:,})."
+            message = f"{why_unplaced(city)} Distances are unknown for people there ({people:,})."
             self.sheet.report.note(self.sheet.remark(self._first_rows[city], "city", message))
 
     def _birth(self, born: Any, age: Any, stored: Mapping[str, Any]) -> Fields:
@@ -142,17 +135,3 @@ def _halves_of_name(sheet: Sheet) -> tuple[str, str] | None:
 
 def _unless_blank(parser: values.Parser) -> values.Parser:
     return lambda text: parser(text) if text else ABSENT
-
-
-def _centre(city: str) -> tuple[float | None, float | None]:
-    """No guess is made between rivals, as a wrong place would defeat somebody's limit on distance."""
-    if not city or not (places := find_places(city)):
-        return None, None
-    first, *others = places
-    here = position(first.latitude, first.longitude)
-    for other in others:
-        is_far = dist(here, position(other.latitude, other.longitude)) > chord(SAME_PLACE_KM)
-        is_namesake = other.name == first.name or other.population > first.population
-        if is_far and is_namesake and other.population * CLEARLY_LARGER > first.population:
-            return None, None
-    return first.latitude, first.longitude

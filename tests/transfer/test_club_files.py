@@ -93,3 +93,12 @@ def test_somebody_from_a_form_is_not_added_again_under_a_number(load):
     load("email,name\nlee@example.org,Ann Lee\n")
     assert places(load("id,email,name\n7,LEE@example.org,Ann Lee\n")) == [("people.csv", 2, "id")]
     assert load("id,email,name\n8,lee@example.org,Her Husband\n").ok
+
+
+def test_a_list_that_reuses_the_numbers_of_another_is_pointed_out(load):
+    load(PEOPLE)
+    (note,) = load("id,name\n1,Dee Day\n2,Bob Ray\n4,Ed Eng\n").notes
+    assert (note.row, note.message.startswith("'Ann Lee' becomes 'Dee Day'. Names that change: 2.")) == (
+        2,
+        True,
+    )

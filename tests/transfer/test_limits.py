@@ -62,6 +62,7 @@ CASES = {
     "an archive in an archive": (lambda: zipped({"people.csv": zipped({"people.csv": "id"})}), "Unpack it"),
     "gzip": (lambda: gzip.compress(b"id\n1\n"), "Unpack it"),
     "a cell far away": (lambda: workbook_with('<row r="2000000000"><c><v>1</v></c></row>'), "too many cells"),
+    "more rows than Excel has": (lambda: workbook_with("<row/>" * 1_100_000), "too many cells"),
     "an endless row of cells": (lambda: workbook_with(f"<row>{'<c/>' * 2_000_000}</row>"), "too large"),
     "many questions": (lambda: "id," + ",".join(f"answer:{n}" for n in range(101)), "100 questions"),
     "a deep workbook": (lambda: workbook_with("<a>" * 100_000), "nested more than"),

@@ -34,6 +34,7 @@ class PeoplePlan:
         self._deal_breakers = DealBreakersPlan(sheet, self._answers.questions)
         self._new: list[tuple] = []
         self._changed: list[tuple] = []
+        self._renamed: list[tuple[int, str]] = []  # the row's index, and the stored name
         self._emails, self._names = (
             ["" if text is ABSENT else text for text in self._profiles.columns.get(key, [""] * len(sheet))]
             for key in ("email", "name")
@@ -51,6 +52,7 @@ class PeoplePlan:
         self._profiles.note_cities()
         if not options.live:
             self._refuse_doubles(first_rows)
+            self._note_renamed()
 
     def write(self, revision: int) -> None:
         self._answers.write()
@@ -100,6 +102,16 @@ class PeoplePlan:
                 message = f"This person is here already, with the id {quoted(str(owner))}."
                 self._sheet.refuse(index, "id", f"{message} Give that id or none, or leave the column out.")
 
+    def _note_renamed(self) -> None:
+        """Two lists may each number their people from 1."""
+        if self._renamed:
+            index, old = self._renamed[0]
+            message = (
+                f"{quoted(old)} becomes {quoted(self._names[index])}. "
+                f"Names that change: {len(self._renamed):,}. If these are other people, give them other ids."
+            )
+            self._sheet.report.note(self._sheet.remark(index, "", message))
+
     def _has_faulty_email(self, index: int) -> bool:
         return "email" in self._profiles.columns and self._profiles.columns["email"][index] is ABSENT
 
@@ -130,6 +142,8 @@ class PeoplePlan:
             report.count("people", added=1)
         elif changes_rules or wanted != stored:
             self._changed.append((*row, stored["pk"]))
+            if stored["name"] and wanted["name"] != stored["name"]:
+                self._renamed.append((index, stored["name"]))
             report.count("people", changed=1, kept=keeps)
         else:
             report.count("people", unchanged=1, kept=keeps)

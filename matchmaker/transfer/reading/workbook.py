@@ -18,6 +18,7 @@ from matchmaker.transfer.reading.table import OPENING_ROWS, Row, Table, best_hea
 from matchmaker.transfer.report import UnreadableError, quoted
 
 DAMAGED = "The workbook is damaged. Save it again, or as CSV."
+TOO_MANY_CELLS = f"The sheet spans too many cells. {USE_CSV}"
 EXCELS_ROWS = 2**20
 SHEET_NAMES = {"nodes": "people", "members": "people", "edges": "friendships", "friends": "friendships"}
 RELEASED_AFTER = {"worksheet": "row", "sst": "si"}  # by a part's root; openpyxl holds all else in memory
@@ -55,18 +56,20 @@ def read_workbook(name: str, kind: str, stream: IO[bytes], files: ExitStack) -> 
 
 def check_workbook(archive: ZipFile) -> None:
     check_archive(archive, limits.MAX_XML_BYTES)
-    held, root = 0, ""
+    held, rows, root = 0, 0, ""
 
     def visit(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal held, root
-        root = root or tag
+        nonlocal held, rows, root
+        root, rows = root or tag, rows + (tag == "row")
+        if rows > EXCELS_ROWS:
+            raise UnreadableError(TOO_MANY_CELLS)
         held = 0 if tag == RELEASED_AFTER.get(root) else held + 1
         if held > limits.MAX_ELEMENTS_IN_A_ROW:
             raise UnreadableError(f"A row or another part of the workbook is too large. {USE_CSV}")
 
     guard = XmlGuard(limits.MAX_WORKBOOK_ELEMENTS, visit)
     for member in archive.infolist():
-        held, root = 0, ""
+        held, rows, root = 0, 0, ""
         with archive.open(member) as part, suppress(ExpatError):  # pictures are parts too
             guard.scan(part)
 
@@ -97,7 +100,7 @@ def _rows(sheet: Any) -> Generator[Row]:
         for number, cells in enumerate(sheet.iter_rows(), 1):
             room -= len(cells)
             if room < 0 or number > EXCELS_ROWS:
-                raise UnreadableError(f"The sheet spans too many cells. {USE_CSV}", number)
+                raise UnreadableError(TOO_MANY_CELLS, number)
             texts = ["" if cell.value is None else _text(cell) for cell in cells]
             if any(texts):
                 if sum(map(len, texts)) > limits.MAX_ROW_LENGTH:

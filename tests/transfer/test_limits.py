@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from matchmaker.transfer import limits
-from matchmaker.transfer.reading import table
+from matchmaker.transfer.reading import table, workbook
 from tests.transfer.stored import people
 
 MEMORY_CAP = 100 * limits.MEGABYTE
@@ -62,7 +62,6 @@ CASES = {
     "an archive in an archive": (lambda: zipped({"people.csv": zipped({"people.csv": "id"})}), "Unpack it"),
     "gzip": (lambda: gzip.compress(b"id\n1\n"), "Unpack it"),
     "a cell far away": (lambda: workbook_with('<row r="2000000000"><c><v>1</v></c></row>'), "too many cells"),
-    "more rows than Excel has": (lambda: workbook_with("<row/>" * 1_100_000), "too many cells"),
     "an endless row of cells": (lambda: workbook_with(f"<row>{'<c/>' * 2_000_000}</row>"), "too large"),
     "many questions": (lambda: "id," + ",".join(f"answer:{n}" for n in range(101)), "100 questions"),
     "a deep workbook": (lambda: workbook_with("<a>" * 100_000), "nested more than"),
@@ -104,6 +103,12 @@ def test_empty_rows_and_attributes_are_counted_too(load, monkeypatch):
     monkeypatch.setattr(limits, "MAX_XML_ATTRIBUTES", 2)
     assert "2 empty rows" in load("id\n\n1\n \n\n").problems[0].message
     assert "2 XML attributes" in load("<graphml a='' b='' c=''/>").problems[0].message
+
+
+def test_more_rows_than_excel_has_are_refused_before_the_workbook_is_opened(load, monkeypatch):
+    monkeypatch.setattr(workbook, "EXCELS_ROWS", 2)
+    monkeypatch.delattr(workbook, "ExcelReader")
+    assert "too many cells" in load(workbook_with("<row/>" * 3)).problems[0].message
 
 
 def test_a_sheets_declared_size_is_not_believed(load):

@@ -1,5 +1,6 @@
 """A person's list of matches: the one way in for pages, the API and exports."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +12,7 @@ from matchmaker.matching.eligibility import OWN_DEAL_BREAKERS, Objection, may_su
 from matchmaker.matching.live import Live
 from matchmaker.matching.reasons import overlaps
 from matchmaker.matching.serving import serving
+from matchmaker.people.lookup import people_by
 from matchmaker.people.models import Person, Purpose
 
 Order = Literal["best", "distance"]
@@ -56,8 +58,13 @@ def rank(live: Live, row: int, search: Search, count: int) -> Ranking:
     )
 
 
-def find_matches(person: Person, search: Search, limit: int = 20, cursor: str = "") -> MatchList:
-    """One page of matches. `cursor` is the `next` of the page before; a bad one raises `CursorError`."""
+def find_matches(
+    person: Person, search: Search, limit: int = 20, cursor: str = "", fields: Collection[str] = ()
+) -> MatchList:
+    """One page of matches. `cursor` is the `next` of the page before; a bad one raises `CursorError`.
+
+    People come with their ids, their name and `fields`; any other field costs a query.
+    """
     seen = cursors.decode(cursor)
     limit = min(limit, cursors.MAX_DEPTH - len(seen))
     with serving() as live:
@@ -72,12 +79,11 @@ def find_matches(person: Person, search: Search, limit: int = 20, cursor: str = 
             # Friends who are only counted escape the fresh check, so they need an overlay that is complete.
             shared = overlaps(live.directory, row, ranking.rows[page], with_friends=not live.behind)
             mentioned = {*pks, *(pk for overlap in shared for pk in overlap.named_friends)}
-            people = Person.objects.in_bulk(mentioned)
+            people = {one.pk: one for one in people_by("id", mentioned, fields)}
             if not live.freshen(mentioned, people):
                 break
-        more = (
-            len(unseen) > limit or len(ranking.rows) == wanted >= MAX_LIMIT
-        ) and wanted < cursors.MAX_DEPTH
+        more = len(unseen) > limit or len(ranking.rows) == wanted >= MAX_LIMIT
+        shown = np.concatenate([seen, tables["token"][ranking.rows[page]]])
         scores, distances = ranking.scores[page].tolist(), ranking.distances[page].tolist()
         return MatchList(
             model=live.model_version,
@@ -86,9 +92,7 @@ def find_matches(person: Person, search: Search, limit: int = 20, cursor: str = 
                 Suggestion(people[pk], score, distance, overlap.reasons(people))
                 for pk, score, distance, overlap in zip(pks, scores, distances, shared, strict=True)
             ],
-            next=cursors.encode(np.concatenate([seen, tables["token"][ranking.rows[page]]]))
-            if more
-            else None,
+            next=cursors.encode(shown) if more and wanted < cursors.MAX_DEPTH else None,
         )
 
 

@@ -6,18 +6,17 @@ DATA has a folder for each community, with people.csv and friendships.csv. docs/
 """
 
 import argparse
-import csv
 from collections import defaultdict
-from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from gnn.baselines import baselines
+from gnn.datasets import read_community
 from gnn.evaluation import THIS, first_tens, first_tens_by, judge
 from gnn.examples import gather_examples
-from gnn.graph import Graph, Kind, Reactions, make_links
+from gnn.graph import Graph, Reactions
 from gnn.holdout import Split
 from gnn.matcher import Matcher
 from gnn.metrics import TOP
@@ -25,34 +24,9 @@ from gnn.pipeline import train_model
 from gnn.ranker_training import fit_ranker
 from gnn.settings import LAYERS, EncoderSettings
 from gnn.stand_ins import profile_vectors
+from gnn.tables import Table
 
 GRAPHS = ("lastfm", "facebook", "twitch-es", "deezer-ro", "college")
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
-
-
-def read_community(folder: Path) -> tuple[Graph, np.ndarray, dict[str, int]]:
-    """The people without friendships, the friendships in the file's order, and each id's row."""
-    people = read_rows(folder / "people.csv")
-    row = {person["id"]: number for number, person in enumerate(people)}
-    path = folder / "friendships.csv"
-    friendships = read_rows(path) if path.exists() else []
-    pairs = np.array([(row[x["person"]], row[x["friend"]]) for x in friendships], int).reshape(-1, 2)
-    days = [
-        datetime.fromisoformat(x["since"]).timestamp() / 86400 if x.get("since") else np.nan
-        for x in friendships
-    ]
-    links = make_links(pairs[:, 0], pairs[:, 1], day=np.array(days))
-    traits = [
-        [(Kind.INTEREST, name.casefold()) for name in person["interests"].split(";") if name]
-        + ([(Kind.GENDER, person["gender"])] if person.get("gender") else [])
-        for person in people
-    ]
-    ages = [float(person.get("age") or "nan") for person in people]
-    return Graph.build(list(row), links[:0], traits, ages), links, row
 
 
 def hide_friendships(graph: Graph, links: np.ndarray, seed: int) -> Split:
@@ -92,9 +66,10 @@ def ablation(split: Split, settings: EncoderSettings, most: int, quick: bool) ->
 
 def mutual_like_auc(folder: Path, settings: EncoderSettings, seed: int) -> float:
     """Hide what 30% of the pairs said to each other, and predict from the match score who both said yes."""
-    graph, _, row = read_community(folder)
+    ids, _, _, graph = read_community(folder)
+    row = {name: number for number, name in enumerate(ids)}
     said = np.full((graph.size, graph.size), -1)
-    for x in read_rows(folder / "reactions.csv"):
+    for x in Table.read(folder / "reactions.csv", "person", "target", "reaction").rows.values():
         said[row[x["person"]], row[x["target"]]] = x["reaction"] == "like"
     met = np.triu((said >= 0) & (said.T >= 0))
     hidden = np.zeros_like(met)
@@ -127,7 +102,7 @@ def main() -> None:
 
     cells = defaultdict(list)
     for name in args.graphs:
-        graph, links, _ = read_community(args.data / name)
+        _, _, links, graph = read_community(args.data / name)
         runs = [
             ablation(hide_friendships(graph, links, seed), settings, args.people, args.quick)
             for seed in args.seeds

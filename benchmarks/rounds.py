@@ -19,7 +19,8 @@ import networkx
 import numpy as np
 from django.core.management import call_command
 
-from benchmarks.quality import hide_friendships, read_community
+from benchmarks.quality import hide_friendships
+from gnn.datasets import read_community
 from gnn.rows import Rows
 
 SMALL_ROUND = 300
@@ -32,8 +33,8 @@ def pairs_of(friends: Rows, ids: list[str]) -> set[tuple[str, str]]:
 
 def install(data: Path, seed: int, home: Path) -> tuple[set, list[str]]:
     """Import and train. Returns the hidden friendships, and the people who still have a visible friend."""
-    graph, links, rows = read_community(data)
-    split, ids = hide_friendships(graph, links, seed), list(rows)
+    ids, _, links, graph = read_community(data)
+    split = hide_friendships(graph, links, seed)
     with (home / "friendships.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("person", "friend"), *sorted(pairs_of(split.graph.friends, ids))])
     os.environ.update(

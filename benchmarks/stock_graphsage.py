@@ -9,15 +9,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from torch_geometric.nn import GraphSAGE
 from torch_geometric.utils import to_torch_csr_tensor
 
-from benchmarks.quality import read_community
+from gnn.datasets import read_community
 
 STEPS, WIDTH, MOST_INTERESTS = 200, 64, 2000
 
 
 def seconds_to_fit(community: Path) -> float:
     """Two full-batch layers on the commonest interests and the degree, with one random negative a link."""
-    graph, links, _ = read_community(community)
-    graph = graph.with_links(links)
+    _, _, links, graph = read_community(community)
     common = np.argsort(-graph.holders.lengths())[:MOST_INTERESTS]
     columns, people = graph.holders.gather(common)
     features = torch.zeros(graph.size, len(common) + 1)

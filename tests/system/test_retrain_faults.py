@@ -1,6 +1,7 @@
 """Whatever happens to a retrain or to the files, matches keep coming. One server sees all these faults."""
 
 import shutil
+from itertools import cycle
 
 import httpx
 import psutil
@@ -12,12 +13,10 @@ from tests.servers import alive, wait_for
 from tests.system.installation import HTTP
 from tests.system.jobs import SWITCHING
 
-# Shares of the progress bar. The last two stages depend on the database, so both stacks try them.
+# Shares of the progress bar.
 STAGES = {"reading": 0, "training": 0.1, "judging": 0.7, "embedding": 0.88, "publishing": 0.97}
-KILLS = {
-    "embedded": {"reading": "worker", "judging": "job", "publishing": "job", SWITCHING: "worker"},
-    "servers": {"training": "job", "embedding": "worker", SWITCHING: "job"},
-}
+# They take turns, so that at each stage one stack loses its worker and the other its training process.
+VICTIMS = {"embedded": ("worker", "job"), "servers": ("job", "worker")}
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +60,7 @@ def assert_no_leftovers(site):
 
 def test_a_kill_at_any_stage_leaves_the_old_model_serving_and_the_next_runs_work(stack, site, server):
     before, folders = site.matches(server), served_folders(site)
-    for stage, victim in KILLS[stack.name].items():
+    for stage, victim in zip([*STAGES, SWITCHING], cycle(VICTIMS[stack.name])):
         job, _ = held_retrain(site, stage)
         assert site.matches(server) == before
         training = server.child("perform_job")

@@ -12,6 +12,5 @@ def people_by(column: str, values: Collection, fields: Iterable[str] = ()) -> li
     if not values:
         return []
     columns, marks = ", ".join([*ALWAYS_READ, *fields]), ", ".join(["%s"] * len(values))
-    return list(
-        Person.objects.raw(f"SELECT {columns} FROM people_person WHERE {column} IN ({marks})", [*values])
-    )
+    query = f"SELECT {columns} FROM people_person WHERE {column} IN ({marks})"
+    return list(Person.objects.raw(query, list(values)))

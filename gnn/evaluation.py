@@ -70,7 +70,10 @@ def _verdict(ndcgs: dict[str, np.ndarray]) -> tuple[bool, str]:
     better = [name for name, theirs in ndcgs.items() if clearly_worse(ours, theirs)]
     rival = max(better or ndcgs, key=lambda name: ndcgs[name].mean())
     called = "the active model" if rival == ACTIVE else f"ranking by {rival}"
-    figures = f"NDCG@10 of {ours.mean():.3f} against {ndcgs[rival].mean():.3f}, on {len(ours):,} people"
+    figures = (
+        f"NDCG@10 of {ours.mean():.3f} against {ndcgs[rival].mean():.3f}, "
+        f"over {len(ours):,} members and newcomers together"
+    )
     if better:
         return False, f"This model finds hidden friendships clearly less well than {called}: {figures}."
     if clearly_worse(ndcgs[rival], ours):

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.db import transaction
 
 from matchmaker.accounts.actions import create_account
-from matchmaker.connect.actions import open_conversation, react, request_friendship, send_message
+from matchmaker.connect.actions import mark_read, open_conversation, react, request_friendship, send_message
 from matchmaker.matching.lists import Search, find_matches
 from matchmaker.matching.models import Snapshot
 from matchmaker.people.actions import friends_of
@@ -71,4 +71,5 @@ def _bring_to_life(andy: Person) -> None:
 def _talk(andy: Person, other: Person, lines: tuple[str, ...]) -> None:
     conversation = open_conversation([andy, other])
     for turn, line in enumerate(lines):
-        send_message(andy if turn % 2 else other, conversation, line)
+        speaker = andy if turn % 2 else other
+        mark_read(speaker, send_message(speaker, conversation, line))

@@ -17,8 +17,5 @@ def circles() -> list[Circle]:
         tables = live.directory.tables
         if "circle_sizes" not in tables:
             return []
-        return [
-            Circle(number, tables.text("circle_names", number), size)
-            for number, size in enumerate(tables["circle_sizes"].tolist())
-            if size
-        ]
+        found = zip(tables.texts("circle_names"), tables["circle_sizes"].tolist(), strict=True)
+        return [Circle(number, name, size) for number, (name, size) in enumerate(found) if size]

@@ -1,13 +1,11 @@
 """Interests to offer a member, from those that the community already has."""
 
-from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
 
 from gnn.graph import Kind
 from gnn.interests import VOTERS, suggest_interests
-from matchmaker.matching.directory import Directory
 from matchmaker.matching.serving import serving
 from matchmaker.people.models import Person
 from matchmaker.people.text import fold
@@ -24,27 +22,21 @@ def suggested_interests(person: Person, count: int = 10) -> list[str]:
         row, vectors, visible = directory.row(person.pk), directory.tables["vectors"], directory.visible
         voters = live.index.search(vectors[row], vectors, visible.__getitem__, VOTERS).rows
         traits = suggest_interests(directory.graph, vectors, row, voters, count)
-        return [directory.vocabulary.label(trait) for trait in traits.tolist()]
+        return directory.vocabulary.labels(traits)
 
 
 def interests_starting_with(text: str, count: int = 10) -> list[str]:
     """The commonest interests with a word that starts with `text`; with no text, the commonest of all."""
     start = fold(text)
     with serving() as live:
-        graph, label = live.directory.graph, live.directory.vocabulary.label
+        graph, visible = live.directory.graph, live.directory.visible
         holders = np.where(graph.trait_kinds == Kind.INTEREST, graph.holders.lengths(), 0)
         common = np.flatnonzero(holders >= FEWEST_HOLDERS)
         common = common[np.argsort(-holders[common], kind="stable")[:SEARCHED_INTERESTS]]
         fitting = (
-            trait
-            for trait in common.tolist()
-            if any(fold(words).startswith(start) for words in (label(trait), *label(trait).split()))
+            label
+            for trait, label in zip(common.tolist(), live.directory.vocabulary.labels(common), strict=True)
+            if any(fold(words).startswith(start) for words in (label, *label.split()))
+            and visible[graph.holders.row(trait)[:1000]].sum() >= FEWEST_HOLDERS
         )
-        return _offerable(live.directory, fitting, count)
-
-
-def _offerable(directory: Directory, traits: Iterable[int], count: int) -> list[str]:
-    """The labels of the first `count` of these traits that enough visible people hold."""
-    holders, visible = directory.graph.holders, directory.visible
-    safe = (trait for trait in traits if visible[holders.row(trait)[:1000]].sum() >= FEWEST_HOLDERS)
-    return [directory.vocabulary.label(trait) for trait in islice(safe, count)]
+        return list(islice(fitting, count))

@@ -59,7 +59,7 @@ def overlaps(
     own = graph.traits.row(person)
     rarity = dict(zip(own.tolist(), graph.holders.lengths(own).tolist(), strict=True))
     kinds = dict(zip(own.tolist(), graph.trait_kinds[own].tolist(), strict=True))
-    labels = {trait: directory.vocabulary.label(trait) for trait in rarity}
+    labels = dict(zip(rarity, directory.vocabulary.labels(own), strict=True))
     friends = _nameable_friends(directory, person) if with_friends else {}
     common = max(COMMON_SHARE * directory.size, 2)
     found = []

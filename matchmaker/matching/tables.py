@@ -78,8 +78,10 @@ class Tables:
             name, first + np.arange(len(texts)), lengths, np.frombuffer(b"".join(encoded), np.uint8)
         )
 
-    def text(self, name: str, row: int) -> str:
-        return self.lists(name).row(row).tobytes().decode()
+    def texts(self, name: str, rows: np.ndarray | slice = slice(None)) -> list[str]:
+        start, end, items = self.lists(name)
+        spans = zip(start[rows].tolist(), end[rows].tolist(), strict=True)
+        return [items[first:last].tobytes().decode() for first, last in spans]
 
     def save(self, folder: Path) -> None:
         for name, used in self._used.items():

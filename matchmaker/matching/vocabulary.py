@@ -62,8 +62,8 @@ class Vocabulary:
             self._unwritten.append((key, kind, text))
         return self._numbers[key]
 
-    def label(self, number: int) -> str:
-        return self._tables.text("labels", number)
+    def labels(self, numbers: np.ndarray) -> list[str]:
+        return self._tables.texts("labels", numbers)
 
     def write(self) -> None:
         if not self._unwritten:

@@ -12,6 +12,10 @@ from matchmaker.people.places import chord, position
 
 BANDS = [(25, "Nearby"), (100, "Within 100 km"), (500, "Within 500 km"), (2000, "Within 2,000 km")]
 ANY_ID = "0" * 20
+CARD_FIELDS = (
+    *("photos", "withheld", "birth_date", "gender", "occupation", "education"),
+    *("city", "latitude", "longitude"),
+)
 
 
 @dataclass(slots=True)

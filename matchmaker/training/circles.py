@@ -17,7 +17,7 @@ def add_circles(directory: Directory) -> None:
     # Members see names and sizes, so hidden people count towards neither.
     shown = np.where(directory.visible, circles, -1)
     names = [
-        listed([directory.vocabulary.label(trait) for trait in traits]) if len(traits) else f"Circle {number}"
+        listed(directory.vocabulary.labels(traits)) if len(traits) else f"Circle {number}"
         for number, traits in enumerate(distinctive_interests(graph, shown, NAMING_INTERESTS), 1)
     ]
     tables["circle_sizes"] = np.bincount(shown[shown >= 0])

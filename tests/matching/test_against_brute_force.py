@@ -200,16 +200,13 @@ def test_after_many_changes_the_overlay_equals_a_fresh_reading(community):
 
     def state():
         with serving() as live:
-            graph, pks, label = (
-                live.directory.graph,
-                live.directory.tables["pk"],
-                live.directory.vocabulary.label,
-            )
+            graph, pks = live.directory.graph, live.directory.tables["pk"]
+            labels = live.directory.vocabulary.labels(np.flatnonzero(graph.holders.lengths()))
             held = {(graph.trait_keys[t], pks[p]) for t, p in zip(*graph.holders.gather(), strict=True)}
             traits = {(graph.trait_keys[t], pks[p]) for p, t in zip(*graph.traits.gather(), strict=True)}
             friends = {(pks[p], pks[f["row"]]) for p, f in zip(*graph.friends.gather(), strict=True)}
             assert held == traits
-            return held, friends, {label(trait) for trait in np.flatnonzero(graph.holders.lengths())}
+            return held, friends, set(labels)
 
     overlaid = state()
     for asker in askers:

@@ -24,7 +24,7 @@ from matchmaker.pages.access import (
     purposes_of,
     refusal,
 )
-from matchmaker.pages.cards import card
+from matchmaker.pages.cards import CARD_FIELDS, card
 from matchmaker.pages.forms.matching import DealBreakersForm, SearchForm
 from matchmaker.people.actions import note_matches_shown, set_deal_breakers
 from matchmaker.people.models import Person
@@ -52,7 +52,7 @@ def matches(request: HttpRequest, member: Person) -> HttpResponse:
     )
     cursor = request.GET.get("cursor", "")
     try:
-        found = find_matches(member, search, CARDS_PER_PAGE, cursor)
+        found = find_matches(member, search, CARDS_PER_PAGE, cursor, CARD_FIELDS)
     except CursorError as error:
         return refusal(request, str(error))
     context: dict[str, Any] = {

@@ -8,7 +8,7 @@ from gnn.stats import GENDER, TRAIT_NORM, rarity
 from gnn.walks import COLUMNS, PASSED_ON, freshness
 
 KINDS = len(Kind)
-MOST_SCANNED = 200  # of one candidate's friends
+MOST_SCANNED = 600  # of one candidate's friends
 CIRCLE = 32  # of the asker's friends, whose traits stand for them all
 
 

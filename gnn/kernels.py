@@ -32,7 +32,7 @@ def compiler(sources: Iterable[Path], **options: Any) -> Callable[[Callable], An
 
 
 _HERE = Path(__file__).parent
-_SOURCES = ("kernels", "rows", "graph", "stats", "walks", "comparing", "track_record")
+_SOURCES = ("kernels", "rows", "graph", "stats", "walks", "ridge", "blends", "comparing", "track_record")
 kernel = compiler((_HERE / f"{name}.py" for name in _SOURCES), error_model="numpy")
 _scratch = threading.local()
 

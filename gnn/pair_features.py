@@ -27,10 +27,11 @@ OWN = {
     walks.CLOSE: Feature("closeness to the mutual friends", 0.5, 1),  # private, so never shown
     walks.RECENT: Feature("recent mutual friends", 0.02, 0.1),
     walks.KINDRED: Feature("like-minded mutual friends", 0.02),
-    walks.THREE_STEPS: Feature("friends among the best friends of friends", 0.01),
+    walks.FRIEND_BLEND: Feature("in the blend by friends", 0.01),
     walks.RARE: Feature("rare shared traits", 0.02),
     walks.ALIKE: Feature("profile similarity beside the best", 0.05),
     walks.VIA_LOOKALIKES: Feature("friends among the asker's lookalikes", 0.02, 0.2, shown=True),
+    walks.TRAIT_BLEND: Feature("in the blend by traits", 0.01),
     walks.VIA_NEAREST: Feature("friends among the nearest lookalikes", 0.02),
     walks.DEGREE: Feature("their friends", 1, 0.1, shown=True),
     walks.ACTIVE: Feature("newness of their last friendship", 0.02, 0.1),
@@ -46,11 +47,12 @@ TOTAL = {
     walks.RECENT: Feature("recent three-step paths", 0.02),
     walks.NEAR: Feature("their friends within two steps", 1),
     walks.OVERLAP: Feature("their friends who know whom the asker knows", 0.002),
-    walks.THREE_STEPS: Feature("four-step paths", 0.05),
+    walks.FRIEND_BLEND: Feature("their friends in the blend by friends", 0.05),
     walks.PROFILE: Feature("their friends' profile similarity", 0.05),
     walks.ALIKE: Feature("their friends who are much like the asker", 0.05),
     walks.RARE: Feature("their friends' rare shared traits", 0.05),
     walks.VIA_LOOKALIKES: Feature("their friends' friends among lookalikes", 0.02),
+    walks.TRAIT_BLEND: Feature("their friends in the blend by traits", 0.05),
     walks.VIA_NEAREST: Feature("their friends' friends among the nearest lookalikes", 0.05),
 }
 MOST = {
@@ -61,6 +63,7 @@ MOST = {
     walks.RARE: Feature("their friend's rarest shared traits", 0.02),
 }
 HIGHEST = {
+    walks.FRIEND_BLEND: Feature("anybody's most in the blend by friends", 0.01),
     walks.MUTUAL: Feature("anybody's most mutual friends", 1),
     walks.RESOURCE: Feature("anybody's best resource allocation", 0.02),
     walks.PROFILE: Feature("anybody's best profile similarity", 0.1),

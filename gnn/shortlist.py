@@ -11,9 +11,10 @@ USUAL_COUNT = 100  # every count up to this gets the same shortlist
 SOURCES = {
     walks.RESOURCE: 70,
     walks.MUTUAL: 30,
-    walks.THREE_STEPS: 40,
+    walks.FRIEND_BLEND: 60,
     walks.LIKENESS: 30,
-    walks.VIA_LOOKALIKES: 40,
+    walks.VIA_LOOKALIKES: 20,
+    walks.TRAIT_BLEND: 30,
     walks.DEGREE: 20,
     walks.ACTIVE: 30,
     walks.BUSY: 30,

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from gnn import blends
 from gnn.graph import Graph
 from gnn.kernels import kernel, scratch, stride
 from gnn.stats import BUSY_DAY, CLUSTERING, GENDER, LAST_DAY, TRAIT_NORM, USUAL_CLOSENESS, rarity
@@ -24,27 +25,30 @@ from gnn.stats import BUSY_DAY, CLUSTERING, GENDER, LAST_DAY, TRAIT_NORM, USUAL_
     SPREAD,  # RESOURCE over the root of the person's own degree
     ONWARD,  # RESOURCE over the person's own degree: what a random walk passes on to each friend
     OVERLAP,  # the cosine of the person's friends and the asker's, to the fourth
-    THREE_STEPS,  # paths through the best friends of friends
+    FRIEND_BLEND,  # see `blends.by_friends`
     PROFILE,  # the cosine of traits, weighted by rarity
     ALIKE,  # PROFILE as a share of the best, to the fourth
     RARE,  # shared traits, each as 1 / its holders
     VIA_LOOKALIKES,  # friendships with the people whose profiles are nearest
     VIA_NEAREST,  # the same, but mostly with the very nearest and with those who have few friends
+    TRAIT_BLEND,  # see `blends.by_traits`
     ADAMIC,  # mutual friends, each as 1 / log(their degree); the next three count each of them
     CLOSE,  # as ADAMIC, times the closeness of both friendships
     KINDRED,  # as ADAMIC, times their PROFILE
     INSIDE,  # by the share of their friends whom the asker knows
+    CIRCLE,  # the cosine of the two people's friends, with each as their own friend
     LIKENESS,  # see `likeness`
     DEGREE,
     ACTIVE,  # how new the person's last friendship is
     BUSY,  # how new their last few are
-) = range(COLUMNS := 24)
-PASSED_ON = 16  # the first columns are also added up over a candidate's friends
+) = range(COLUMNS := 26)
+PASSED_ON = 17  # the first columns are also added up over a candidate's friends
 
 CROWD = 2048  # consecutive rows that are looked at whether or not a walk leads there
 MOST_FRIENDS, MOST_THEIRS, TWO_STEP_BUDGET = 320, 1200, 12_000
 MOST_TRAITS, TRAIT_BUDGET = 256, 4_000
 GUIDES, GUIDE_FRIENDS = 32, 128  # the people whose friends are followed further, and how many of each
+PEERS = 256  # by friends, and again by traits; the first of them are the guides
 MOST_REACHED = 3 + CROWD + TRAIT_BUDGET + 2 * MOST_FRIENDS + TWO_STEP_BUDGET + 2 * GUIDES * GUIDE_FRIENDS
 
 
@@ -170,8 +174,10 @@ def walk_friends(
                 recent = freshness(friends[i].day, now, span) * freshness(friends[j].day, now, span)
                 table[line, RECENT] += recent
     for line in range(2, rows[0]):
+        if table[line, MUTUAL] or is_friend[line]:
+            theirs, common = end[rows[line]] - start[rows[line]], table[line, MUTUAL] + 2 * is_friend[line]
+            table[line, CIRCLE] = common / np.sqrt((theirs + 1) * (degree + 1))
         if table[line, MUTUAL]:
-            theirs = end[rows[line]] - start[rows[line]]
             table[line, NEAR] = 1
             table[line, SPREAD] = table[line, RESOURCE] / np.sqrt(theirs)
             table[line, ONWARD] = table[line, RESOURCE] / theirs
@@ -180,16 +186,16 @@ def walk_friends(
 
 @kernel
 def walk_on(
-    graph: Graph, guides: np.ndarray, lookalikes: np.ndarray,
+    graph: Graph, peers: np.ndarray, lookalikes: np.ndarray,
     slots: np.ndarray, rows: np.ndarray, table: np.ndarray,
 ) -> None:  # fmt: skip
-    """The third walk: to the friends of the best friends of friends, and of the nearest profiles."""
+    """The third walk: to the friends of those with the likest friends, and with the likest profiles."""
     start, end, friends = graph.friends
-    for guide in guides:
+    for guide in peers[:GUIDES]:
         first, last = start[rows[guide]], end[rows[guide]]
         for j in range(first, last, stride(last - first, GUIDE_FRIENDS)):
-            table[_reach(friends[j].row, slots, rows), THREE_STEPS] += table[guide, SPREAD]
-    for guide in lookalikes:
+            _reach(friends[j].row, slots, rows)
+    for guide in lookalikes[:GUIDES]:
         first, last = start[rows[guide]], end[rows[guide]]
         for j in range(first, last, stride(last - first, GUIDE_FRIENDS)):
             line = _reach(friends[j].row, slots, rows)
@@ -223,12 +229,23 @@ def walk(
     table = scratch("table", cells, np.float32)[:cells].reshape(-1, COLUMNS)
     try:
         walk_traits(graph, stats, person, crowd, slots, rows, table)
-        lookalikes = best(table, PROFILE, np.arange(2, rows[0], dtype=np.int32), GUIDES)
+        lookalikes = _likest(table[: rows[0], PROFILE])
         walk_friends(graph, stats, person, now, span, slots, rows, table)
-        guides = best(table, SPREAD, np.arange(2, rows[0], dtype=np.int32), GUIDES)
-        walk_on(graph, guides, lookalikes, slots, rows, table)
+        peers = _likest(table[: rows[0], CIRCLE])
+        walk_on(graph, peers, lookalikes, slots, rows, table)
+        lines = int(rows[0])
+        table[:lines, FRIEND_BLEND] = blends.by_friends(graph, person, rows[peers], slots, lines)
+        table[:lines, TRAIT_BLEND] = blends.by_traits(graph, stats, person, rows[lookalikes], slots, lines)
         highest = finish(graph, stats, now, span, rows, table)
         table[1] = 0
-        return rows[: rows[0]], table[: rows[0]].copy(), highest
+        return rows[:lines], table[:lines].copy(), highest
     finally:
         slots[rows[1 : rows[0]]] = table[: rows[0]] = 0
+
+
+def _likest(values: np.ndarray) -> np.ndarray:
+    """Other people's lines with the highest positive values, highest first."""
+    lines = np.flatnonzero(values[2:]) + 2
+    if len(lines) > PEERS:
+        lines = lines[np.argpartition(-values[lines], PEERS)[:PEERS]]
+    return lines[np.argsort(-values[lines], kind="stable")]

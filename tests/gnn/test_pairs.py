@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gnn import walks
+from gnn import blends, walks
 from gnn.graph import Kind
 from gnn.pair_features import COLUMN, FEATURES
 from gnn.stats import CLUSTERING, describe
@@ -38,6 +38,28 @@ def test_features_equal_their_matrix_formulas():
     assert features.shape == (len(others), len(FEATURES))
     for name, values in expected.items():
         assert features[:, COLUMN[name]] == pytest.approx(values[others], abs=1e-4), name
+
+
+def test_the_blends_equal_exact_ridge_regressions():
+    graph = random_community(80)
+    circles = dense(graph.friends, 80) + np.eye(80)
+    traits = dense(graph.traits, len(graph.trait_keys)) * np.log(81 / graph.holders.lengths())
+    traits /= np.linalg.norm(traits, axis=1, keepdims=True)
+
+    def blend(rows, ridge):
+        alike = np.flatnonzero(rows @ rows[0])[1:]
+        shares = np.linalg.solve(rows[alike] @ rows[alike].T + np.diag(ridge[alike]), rows[alike] @ rows[0])
+        return (shares @ circles[alike]).clip(min=0)
+
+    sizes = circles.sum(axis=1)
+    expected = {
+        "in the blend by friends": blend(circles, blends.FRIENDS_RIDGE * sizes**0.5) / sizes[0] ** 0.25,
+        "in the blend by traits": blend(traits, np.full(80, blends.TRAITS_RIDGE)),
+    }
+    features = untrained(graph).surroundings(0).features(np.arange(1, 80, dtype=np.int32))
+    for name, values in expected.items():
+        assert values.max() > 0.01
+        assert features[:, COLUMN[name]] == pytest.approx(values[1:], abs=1e-4), name
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from django.urls import reverse
+from django.utils.safestring import SafeString
 
 from matchmaker.people.models import Person, Question
 from matchmaker.people.places import chord, position
@@ -97,7 +98,8 @@ def _position(person: Person) -> tuple[float, float, float] | None:
 
 
 def _url(name: str, person: Person) -> str:
-    return _pattern(name).replace(ANY_ID, person.public_id)
+    """Public ids are hexadecimal, so a card's many links need no escaping."""
+    return SafeString(_pattern(name).replace(ANY_ID, person.public_id))
 
 
 @cache

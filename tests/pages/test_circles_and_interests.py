@@ -7,10 +7,11 @@ from tests.training.conftest import clubs, run  # noqa: F401
 def test_a_member_browses_one_circle_page_after_page(clubs, run):  # noqa: F811
     run()
     client = client_of(clubs[0][0])
-    circle = next(one for one in client.get("/matches/").context["circles"] if one.name.startswith("club 3"))
-    first = client.get("/matches/", {"circle": circle.number})
-    assert f'aria-current="page">{circle.name}<' in first.text
-    more = f"?circle={circle.number}&cursor={first.context['cursor']}"
+    offered = client.get("/matches/").context["circles"]
+    link, name, _ = next(circle for circle in offered if circle[1].startswith("club 3"))
+    first = client.get(f"/matches/{link}")
+    assert f'aria-current="page">{name}<' in first.text
+    more = f"{link}&cursor={first.context['cursor']}"
     assert more.replace("&", "&amp;") in first.text
     cards = first.context["cards"] + client.get(f"/matches/{more}").context["cards"]
     assert {card.id for card in cards} == {person.public_id for person in clubs[3]}

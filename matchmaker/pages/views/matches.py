@@ -31,7 +31,6 @@ from matchmaker.people.models import Person
 from matchmaker.safety.visibility import sees
 
 CARDS_PER_PAGE = 12
-MOST_CIRCLES = 40
 ADVICE = {
     Objection.AGE: "Widen your age range",
     Objection.DISTANCE: "Allow a longer distance",
@@ -72,7 +71,10 @@ def matches(request: HttpRequest, member: Person) -> HttpResponse:
     context |= {
         "purposes": purposes_of(request, member),
         "search": search,
-        "circles": circles()[:MOST_CIRCLES],
+        "circles": [
+            (f"?purpose={purpose}&circle={number}", name, number == search.circle)
+            for number, name, _ in circles()
+        ],
         "radius": f"{min(found.radius or MAX_RADIUS, MAX_RADIUS):.2f}",
     }
     return render(request, "pages/matches.html", context)

@@ -27,7 +27,7 @@ class FriendshipForm(forms.Form):
             two = list(self.cleaned_data.values())
             if two[0] == two[1]:
                 raise forms.ValidationError("Name two different people.")
-            if Block.objects.filter(person__in=two, target__in=two).exists():
+            if Block.between(*two).exists():
                 raise forms.ValidationError("These two cannot be friends: there is a block between them.")
         return self.cleaned_data
 
